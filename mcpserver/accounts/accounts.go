@@ -7,6 +7,7 @@
 package accounts
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -71,17 +72,9 @@ type Change struct {
 
 // Apply returns the account as changed.
 func (c Change) Apply(a Account) Account {
-	if c.Plan != "" {
-		a.Plan = c.Plan
-	}
-	if c.Status != "" {
-		a.Status = c.Status
-	}
+	a.Plan, a.Status, a.PasswordHash = cmp.Or(c.Plan, a.Plan), cmp.Or(c.Status, a.Status), cmp.Or(c.PasswordHash, a.PasswordHash)
 	if c.Admin != nil {
 		a.Admin = *c.Admin
-	}
-	if c.PasswordHash != "" {
-		a.PasswordHash = c.PasswordHash
 	}
 	return a
 }
@@ -144,7 +137,7 @@ func (s *Service) Find(ctx context.Context, email string) (Account, error) {
 	return s.store.AccountByEmail(ctx, normalize(email))
 }
 
-// Update changes an account. A new password ends its sessions.
+// Update changes an account. A new password ends its sessions, and clears the attempts at the old one.
 func (s *Service) Update(ctx context.Context, accountID string, c Change) (Account, error) {
 	if err := c.check(); err != nil {
 		return Account{}, err

@@ -188,8 +188,9 @@ func TestOneSourceHasFiveGuessesAndCannotLockTheOwnerOut(t *testing.T) {
 	})
 }
 
+const cheap = "$argon2id$v=19$m=8,t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA" // matches nothing, quickly
+
 func TestManySourcesAndManyAccountsAreThrottledToo(t *testing.T) {
-	const cheap = "$argon2id$v=19$m=8,t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA" // matches nothing, quickly
 	for allowed, attempt := range map[int]func(i int) (email, source string){
 		50:  func(i int) (string, string) { return email, fmt.Sprint(i) },
 		100: func(i int) (string, string) { return fmt.Sprint(i, email), "one" },
@@ -204,4 +205,23 @@ func TestManySourcesAndManyAccountsAreThrottledToo(t *testing.T) {
 			require.Equal(t, i == allowed, broken(t, err).RetryAfter > 0, "attempt %d", i+1)
 		}
 	}
+}
+
+func TestANewPasswordEndsALockOut(t *testing.T) {
+	s := accounts.New(memstore.New())
+	a, err := s.Create(t.Context(), email, accounts.Change{PasswordHash: cheap})
+	require.NoError(t, err)
+	for i := range 50 { // which uses up the attempts of ten sources, and of the account
+		_, err = s.SignIn(t.Context(), email, "a guess", fmt.Sprint(i%10))
+		require.Zero(t, broken(t, err).RetryAfter)
+	}
+	_, err = s.SignIn(t.Context(), email, password, "another")
+	require.Positive(t, broken(t, err).RetryAfter)
+
+	hash, err := s.HashPassword(t.Context(), password)
+	require.NoError(t, err)
+	_, err = s.Update(t.Context(), a.ID, accounts.Change{PasswordHash: hash})
+	require.NoError(t, err)
+	_, err = s.SignIn(t.Context(), email, password, "0")
+	require.NoError(t, err)
 }

@@ -73,13 +73,18 @@ const (
 // before it is judged, so that guesses in parallel gain nothing.
 func (s *Service) verify(ctx context.Context, email, password, source string) (a Account, ok bool, err error) {
 	email = normalize(email)
+	if a, err = s.store.AccountByEmail(ctx, email); err != nil && !errors.Is(err, ErrNotFound) {
+		return Account{}, false, err
+	}
+	// Guesses are counted against one password, so a new one starts with none.
+	target := email + "\x00" + a.PasswordHash
 	counters := []struct {
 		key   Digest
 		limit int
 	}{
 		{digest(source + "\x00"), attemptsOfSource},
-		{digest(source + "\x00" + email + "\x00"), attemptsOfPair},
-		{digest("\x00\x00\x00" + email), attemptsAtOneAccount},
+		{digest(source + "\x00" + target), attemptsOfPair},
+		{digest("\x00\x00\x00" + target), attemptsAtOneAccount},
 	}
 	for _, counter := range counters {
 		at := now()
@@ -92,9 +97,6 @@ func (s *Service) verify(ctx context.Context, email, password, source string) (a
 		}
 	}
 
-	if a, err = s.store.AccountByEmail(ctx, email); err != nil && !errors.Is(err, ErrNotFound) {
-		return Account{}, false, err
-	}
 	if ok, err = s.matches(ctx, a, password); !ok {
 		return Account{}, false, err
 	}
