@@ -68,11 +68,15 @@ func unserved(r *http.Request, m *message) *reply {
 	if m.ID == nil {
 		return &reply{status: http.StatusAccepted}
 	}
-	status := http.StatusOK
-	if r.Header.Get("Mcp-Protocol-Version") >= "2026-07-28" {
-		status = http.StatusNotFound
+	return protocolError(r, m.ID, http.StatusNotFound, methodNotFound(m.Method))
+}
+
+// protocolError has its status from version 2026-07-28 on. Before that, a request's error comes with 200.
+func protocolError(r *http.Request, id jsontext.Value, status int, e *jsonrpc.Error) *reply {
+	if id != nil && r.Header.Get("Mcp-Protocol-Version") < "2026-07-28" {
+		status = http.StatusOK
 	}
-	return &reply{status: status, body: errorResponse(m.ID, methodNotFound(m.Method))}
+	return &reply{status: status, body: errorResponse(id, e)}
 }
 
 // askSDK returns the SDK's result for a message, or else the whole reply.
@@ -81,9 +85,9 @@ func (d dispatcher) askSDK(r *http.Request, caller Principal, m message) (jsonte
 	if id != nil {
 		m.ID = jsontext.Value("1") // the SDK would round the client's own through a float64
 	}
-	body, tooLarge := m.forSDK()
-	if tooLarge != nil {
-		return nil, &reply{status: http.StatusOK, body: errorResponse(id, tooLarge)}
+	body, refusal := m.forSDK()
+	if refusal != nil {
+		return nil, protocolError(r, id, http.StatusBadRequest, refusal)
 	}
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, caller))
 	r.Body = io.NopCloser(bytes.NewReader(body))

@@ -28,6 +28,7 @@ func addMessages(f *testing.F) {
 		`{"jsonrpc":"2.0","id":-1.5,"method":"tools/list","params":{"cursor":"x","_meta":{"progressToken":1}}}`,
 		`{"jsonrpc":"2.0","id":2,"method":"initialize","params":{}}`,
 		`{"jsonrpc":"2.0","id":2,"method":"initialize","params":{"protocolVersion":1}}`,
+		`{"jsonrpc":"2.0","id":2,"method":"initialize","params":{"capabilities":{"roots":{},"sampling":{"tools":{}}},"clientInfo":{"name":"a","icons":[{"src":""}]}}}`,
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`,
 		`{"jsonrpc":"2.0","id":3,"method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}`,
 	} {
@@ -52,6 +53,7 @@ func requireResponse(t *testing.T, text []byte) {
 	if r.Error != nil {
 		require.NotEmpty(t, r.Error.Message)
 		require.NotContains(t, []int{0, -32603}, r.Error.Code, "%s", text)
+		require.NotContains(t, r.Error.Message, "into a *mcp.", "the SDK's Go types")
 	}
 }
 

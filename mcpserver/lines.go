@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -79,36 +78,6 @@ func (l *lines) pump() (readErr error) {
 	return cmp.Or(readErr, io.EOF)
 }
 
-// lineEnd is how much of each end of an overlong line is searched for its ID.
-const lineEnd = 256
-
-// readLine consumes a whole line, and drops the middle of one that is much
-// longer than keep.
-func readLine(r *bufio.Reader, keep int) (line []byte, err error) {
-	for {
-		part, err := r.ReadSlice('\n')
-		if line = append(line, part...); len(line) > keep+lineEnd {
-			line = append(line[:keep], line[len(line)-lineEnd:]...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.TrimRight(line, "\r\n"), err
-		}
-	}
-}
-
-// idAtAnEnd matches where clients put the ID: first, after the version, or last.
-var idAtAnEnd = regexp.MustCompile(`^\s*{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*([1-9]\d*|0|"[\w-]*")\s*,|` +
-	`,\s*"id"\s*:\s*([1-9]\d*|0|"[\w-]*")\s*}\s*$`)
-
-// idOfOverlong spares a client the wait for an answer that it cannot match.
-func idOfOverlong(line []byte) jsontext.Value {
-	n := min(lineEnd, len(line))
-	if match := idAtAnEnd.FindSubmatch(slices.Concat(line[:n], line[len(line)-n:])); match != nil {
-		return slices.Concat(match[1], match[2])
-	}
-	return nil
-}
-
 // accept hands a line to the SDK, or returns the response that refuses it.
 func (l *lines) accept(line []byte) pieces {
 	if len(line) > l.longest {
@@ -126,9 +95,12 @@ func (l *lines) accept(line []byte) pieces {
 	case !serves(m.Method):
 		return errorResponse(m.ID, methodNotFound(m.Method))
 	}
-	stripped, tooLarge := withExactIDs(*m).forSDK()
-	if tooLarge != nil {
-		return errorResponse(m.ID, tooLarge)
+	stripped, refusal := withExactIDs(*m).forSDK()
+	switch {
+	case refusal != nil && m.ID == nil:
+		return nil
+	case refusal != nil:
+		return errorResponse(m.ID, refusal)
 	}
 	decoded, _ := jsonrpc.DecodeMessage(stripped)
 	request, ok := decoded.(*jsonrpc.Request)

@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -29,20 +28,6 @@ type message struct {
 func (m *message) tool() string {
 	name, _ := jsontext.AppendUnquote(nil, m.Params.Name)
 	return string(name)
-}
-
-// maxEnvelope bounds a message without its arguments, since the SDK decodes
-// that several times over, into values many times its size.
-const maxEnvelope = 256 << 10
-
-// forSDK returns the message without its arguments.
-func (m message) forSDK() ([]byte, *jsonrpc.Error) {
-	if len(m.Params.Name)+len(m.Params.Others) > maxEnvelope {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("params exceeds the limit of %d bytes outside the arguments", maxEnvelope)}
-	}
-	m.Params.Arguments = nil
-	data, _ := jsonv2.Marshal(m, jsontext.AllowDuplicateNames(true)) // it has just been unmarshalled
-	return data, nil
 }
 
 func isBatch(body jsontext.Value) bool { return body.Kind() == jsontext.KindBeginArray }

@@ -9,6 +9,8 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/coilworks/coilworks/internal/input"
 )
 
 // precedents are the empty results with which the SDK has admitted calls, by
@@ -42,7 +44,7 @@ func precedentKey(r *http.Request, m *message) []byte {
 		var others struct {
 			Meta map[string]jsontext.Value `json:"_meta"`
 		}
-		if jsonv2.Unmarshal(m.Params.Others, &others, jsonv2.RejectUnknownMembers(true)) != nil {
+		if input.Screen(m.Params.Others) != nil || jsonv2.Unmarshal(m.Params.Others, &others, jsonv2.RejectUnknownMembers(true)) != nil {
 			return nil
 		}
 		// A client's own members, such as a progress token, differ in every call, and nothing reads them.

@@ -400,3 +400,27 @@ func BenchmarkCall(b *testing.B) {
 		})
 	}
 }
+
+func TestMalformedParamsAreNamedInTheClientsTerms(t *testing.T) {
+	e := newPublic(t, mcpserver.Options{})
+	for _, c := range []struct{ method, params, want string }{
+		{"initialize", `{"protocolVersion":1}`, "params.protocolVersion has the wrong type for initialize"},
+		{"initialize", `{"capabilities":{"roots":{"listChanged":"x"}}}`, "params.capabilities.roots.listChanged has the wrong type for initialize"},
+		{"tools/list", `{"cursor":5}`, "params.cursor has the wrong type for tools/list"},
+		{"tools/call", `{"name":1}`, "params.name has the wrong type for tools/call"},
+		{"tools/call", `{"name":"add","inputResponses":{"a":5}}`, "params.inputResponses has the wrong type for tools/call"},
+		{"ping", `{"_meta":[]}`, "params._meta has the wrong type for ping"},
+		{"ping", `{"_meta":{"a":1e999}}`, "params: _meta.a "},
+		{"ping", `{"_meta":{"a":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}}`, "past the limit of 24 levels"},
+	} {
+		message := fmt.Sprintf(`{"jsonrpc":"2.0","id":7,"method":%q,"params":%s}`, c.method, c.params)
+		_, a := e.post(t, message)
+		assert.Equal(t, -32602, a.Error.Code)
+		assert.Contains(t, a.Error.Message, c.want)
+		e.expect(t, 1, 400, message, header("Mcp-Protocol-Version", "2026-07-28"))
+
+		var out strings.Builder
+		require.NoError(t, mcpserver.ServeStdio(t.Context(), e.tools, strings.NewReader(message), &out, mcpserver.Options{}))
+		assert.Contains(t, out.String(), c.want)
+	}
+}

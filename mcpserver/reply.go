@@ -56,12 +56,10 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request, caller Principal,
 // send writes a reply, and tells the host.
 func (s *server) send(w http.ResponseWriter, r *http.Request, caller Principal, answer *reply, start time.Time) {
 	events := answer.events
-	if answer.body.size() > largeTransfer {
-		if err := s.Gate.transfers.take(caller.Account); err != nil {
-			answer = s.turnAway(r.Context(), nil, "", err)
-		} else {
-			defer s.Gate.transfers.give(caller.Account)
-		}
+	if done, err := s.Gate.Reserve(caller, answer.body.size()); err != nil {
+		answer = s.turnAway(r.Context(), nil, "", err)
+	} else {
+		defer done()
 	}
 	if answer.status >= http.StatusBadRequest {
 		defer s.Gate.Dismiss(w, r, answer.status)()

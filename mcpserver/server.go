@@ -118,11 +118,10 @@ func (s *server) scoped(next mcp.MethodHandler) mcp.MethodHandler {
 }
 
 func unknownTool(name string, known []string) *jsonrpc.Error {
-	message := fmt.Sprintf("Unknown tool: %.60s", name)
 	if likely := input.Suggest(name, known); likely != "" {
-		message += "; did you mean " + likely + "?"
+		return badParams("Unknown tool: %.60s; did you mean %s?", name, likely)
 	}
-	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
+	return badParams("Unknown tool: %.60s", name)
 }
 
 // note logs a failure whose cause is hidden from the client, unless the cause

@@ -82,9 +82,14 @@ func (a *api) serve(w http.ResponseWriter, r *http.Request, route route) {
 		result, err = a.call(w, r, caller, route)
 	}
 	event := mcpserver.Event{Account: caller.Account, Method: route.method, Tool: route.tool.Name, Status: route.success}
+	var done func()
+	if err == nil {
+		done, err = a.Gate.Reserve(caller, len(result.Data))
+	}
 	if err != nil {
 		event.Status, event.Code = a.fail(w, r, err)
 	} else {
+		defer done()
 		send(w, route.success, result)
 	}
 	if a.Observe != nil {
