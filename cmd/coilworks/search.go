@@ -159,7 +159,6 @@ func tabulate(p *page, terms *units.Terms, lastTitle string, coils ...ratedCoil)
 type shortlist struct {
 	Candidates []ratedCoil `json:"candidates"`
 	Evaluated  int         `json:"evaluated"`
-	Passed     int         `json:"passed"`
 	Binding    struct {
 		Message string    `json:"message"`
 		Nearest ratedCoil `json:"nearest"`
@@ -167,17 +166,17 @@ type shortlist struct {
 }
 
 func (s shortlist) print(p *page, terms *units.Terms) {
-	if s.Passed == 0 {
+	if len(s.Candidates) == 0 {
 		fmt.Fprintf(p, "None of %d coils passes. The nearest:\n", s.Evaluated)
 		s.Candidates = []ratedCoil{s.Binding.Nearest}
 	} else {
-		fmt.Fprintf(p, "%d of %d coils pass. The best:\n", s.Passed, s.Evaluated)
+		fmt.Fprintf(p, "The best of %d coils:\n", s.Evaluated)
 	}
 	tabulate(p, terms, "margin", s.Candidates...)
 }
 
 func (s shortlist) best(given design.Case) (design.Case, error) {
-	if s.Passed == 0 {
+	if len(s.Candidates) == 0 {
 		return given, &mcpserver.Error{Code: string(excoil.Unreachable), Message: s.Binding.Message}
 	}
 	given.Inputs = []byte(s.Candidates[0].Inputs)

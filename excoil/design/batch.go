@@ -183,11 +183,7 @@ type outcome struct {
 }
 
 func failed(err error) outcome {
-	code := excoil.InvalidInput
-	if failure, ok := errors.AsType[*excoil.Error](err); ok {
-		code = failure.Code
-	}
-	return outcome{status: Status(code), err: err}
+	return outcome{status: Status(cmp.Or(codeOf(err), excoil.InvalidInput)), err: err}
 }
 
 // run calculates one row. The result is nil when it fails.

@@ -1,11 +1,8 @@
 package design
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -124,11 +121,7 @@ func (s *series) vary(names []string) (faults []excoil.Detail) {
 		default:
 			c := newColumn(e)
 			s.base.terms.Note(e.path, e.unit)
-			for _, path := range c.displaces {
-				if s.base.get(path) != nil {
-					s.base = s.base.with(path, nil)
-				}
-			}
+			s.base = s.base.without(c.displaces...)
 			s.columns = append(s.columns, c)
 		}
 	}
@@ -166,32 +159,4 @@ func (s *series) standsIn(empty column, cells []any) bool {
 		}
 	}
 	return false
-}
-
-// numberOf reads a number of any Go type.
-func numberOf(cell any) (float64, bool) {
-	if text, ok := cell.(json.Number); ok {
-		x, err := text.Float64()
-		return x, err == nil
-	}
-	switch v := reflect.ValueOf(cell); {
-	case v.CanFloat():
-		return v.Float(), true
-	case v.CanInt():
-		return float64(v.Int()), true
-	case v.CanUint():
-		return float64(v.Uint()), true
-	}
-	return 0, false
-}
-
-// number returns the input at a path, if it is a number.
-func (d draft) number(path string) (float64, bool) { return numberOf(d.get(path)) }
-
-// text returns the input at a path, if it is a string.
-func (d draft) text(path string) string {
-	if value := d.get(path); value != nil {
-		return fmt.Sprint(value)
-	}
-	return ""
 }

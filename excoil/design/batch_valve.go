@@ -2,15 +2,10 @@ package design
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 
 	"github.com/coilworks/coilworks/excoil"
-	"github.com/coilworks/coilworks/excoil/fluid"
-	"github.com/coilworks/coilworks/excoil/internal/given"
-	"github.com/coilworks/coilworks/excoil/modules"
 )
 
 // A valve is a water coil whose flow is sized, seen as a control valve would
@@ -44,16 +39,13 @@ func (v valve) control(ctx context.Context) (*excoil.Result, Status, error) {
 	switch {
 	case err == nil && !v.pastCap(&result.Results.Tube):
 		return result, OK, nil
-	case err != nil && (!isUnreachable(err) || v.get("target.tube_T_out_C") != nil):
+	case err != nil && (!isUnreachable(err) || v.has("target.tube_T_out_C")):
 		return nil, "", err // more flow only takes the leaving water further from its target
 	}
 	return v.wideOpen(ctx)
 }
 
-func isUnreachable(err error) bool {
-	failure, ok := errors.AsType[*excoil.Error](err)
-	return ok && failure.Code == excoil.Unreachable
-}
+func isUnreachable(err error) bool { return codeOf(err) == excoil.Unreachable }
 
 func (v valve) pastCap(t *excoil.TubeResult) bool {
 	mass, byMass := v.number(massFlowPath)
@@ -65,7 +57,7 @@ func (v valve) pastCap(t *excoil.TubeResult) bool {
 func (v valve) wideOpen(ctx context.Context) (*excoil.Result, Status, error) {
 	const fastest, met = 10, 0.01 // m/s, and the margin in percent that is only the search's tolerance
 	open := v.draft
-	if v.get(massFlowPath) == nil && v.get(volumeFlowPath) == nil {
+	if !v.has(massFlowPath) && !v.has(volumeFlowPath) {
 		probe, err := v.inert().calculate(ctx)
 		if err != nil {
 			return nil, "", err
@@ -82,7 +74,7 @@ func (v valve) wideOpen(ctx context.Context) (*excoil.Result, Status, error) {
 	return result, Saturated, err
 }
 
-func rated(d draft) draft { return d.with("mode", nil).with("solve_for", nil).with("target", nil) }
+func rated(d draft) draft { return d.without("mode", "solve_for", "target") }
 
 // inert is the coil with a trickle at the air's own temperature, which leaves the air as it is.
 func (v valve) inert() draft {
@@ -142,19 +134,4 @@ func (v valve) shut(inert *excoil.Result) (*excoil.Result, error) {
 		result.Flags = append(result.Flags, "freezing")
 	}
 	return result, nil
-}
-
-// liquid returns the water or brine of a valid draft.
-func (d draft) liquid(group string) (*fluid.Liquid, error) {
-	percent, _ := d.number(group + ".glycol_pct")
-	liquid, _, err := given.Liquid(excoil.Glycol{Percent: &percent, Type: d.text(group + ".glycol_type"), Basis: d.text(group + ".glycol_basis")})
-	return liquid, err
-}
-
-func (d draft) validate() error {
-	inputs, err := json.Marshal(d.inputs)
-	if err != nil {
-		return err
-	}
-	return modules.Validate(d.module, inputs)
 }

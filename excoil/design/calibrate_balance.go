@@ -52,7 +52,7 @@ func (t *test) airDuty(r *excoil.Performance) *float64 {
 	humidity := given.Humidity{
 		RH: t.measured("air.RH_out"), Twb: t.measured("air.Twb_out_C"), Tdp: t.measured("air.Tdp_out_C"), W: t.measured("air.W_out_kg_kg"),
 	}
-	if leaving == nil || t.get("air.fan_curve") != nil || humidity == (given.Humidity{}) && r.WetFraction > 0 {
+	if leaving == nil || t.has("air.fan_curve") || humidity == (given.Humidity{}) && r.WetFraction > 0 {
 		return nil
 	}
 	w := a.WIn
@@ -70,7 +70,7 @@ func (t *test) airDuty(r *excoil.Performance) *float64 {
 func (t *test) tubeDuty(r *excoil.Performance) *float64 {
 	flow := t.measured("tube.mdot_kg_s")
 	for _, path := range []string{massFlowPath, volumeFlowPath, "fluid.mdot_kg_s", "fluid.Vdot_m3_s", "ref.mdot_ref_kg_s"} {
-		if flow == nil && t.get(path) != nil {
+		if flow == nil && t.has(path) {
 			flow = &r.Tube.MassFlow
 		}
 	}

@@ -4,12 +4,15 @@ package design
 import (
 	"context"
 	"encoding/json"
-	"maps"
-	"strings"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/coilworks/coilworks/excoil"
+	"github.com/coilworks/coilworks/excoil/internal/given"
 	"github.com/coilworks/coilworks/excoil/modules"
-	"github.com/coilworks/coilworks/internal/units"
+	"github.com/coilworks/coilworks/internal/input"
+	"github.com/coilworks/coilworks/internal/parallel"
 )
 
 // Case is a module and its inputs, as a case file holds them.
@@ -19,64 +22,58 @@ type Case struct {
 	Units  modules.Units   `json:"units,omitzero" check:"enum=SI|IP" doc:"The units of the results: SI (the default), or IP for inch-pound. Inputs may use either."`
 }
 
-// draft is a case whose inputs can be changed by dotted path. Drafts share
-// what they have not changed, so they are cheap and safe to use in parallel.
-type draft struct {
-	module string
-	inputs map[string]any
-	terms  *units.Terms
+// ParseCase reads a case file, whose inputs need not be complete. It fails with an [*excoil.Error].
+func ParseCase(text []byte) (c Case, err error) {
+	return c, refusal(input.Merge(input.Decode(text, &c), input.Check(&c)))
 }
 
-// newDraft decodes a case that need not be complete, under its SI names.
-func newDraft(c Case) (draft, error) {
+// Calculate is [modules.Calculate] with its errors worded in the case's units. The result is in SI.
+func Calculate(ctx context.Context, c Case) (*excoil.Result, error) {
 	m, err := modules.Lookup(c.Module)
-	if err != nil {
-		return draft{}, err
-	}
-	d := draft{module: c.Module, terms: m.Terms(c.Units)}
-	if json.Unmarshal(m.ToSI(c.Inputs, d.terms), &d.inputs) != nil || d.inputs == nil {
-		return draft{}, modules.Validate(c.Module, c.Inputs)
-	}
-	return d, nil
-}
-
-// with returns the draft with one input set, or for a nil value removed.
-func (d draft) with(path string, value any) draft {
-	d.inputs = set(d.inputs, path, value)
-	return d
-}
-
-func set(object map[string]any, path string, value any) map[string]any {
-	changed := make(map[string]any, len(object)+1)
-	maps.Copy(changed, object)
-	switch name, rest, nested := strings.Cut(path, "."); {
-	case nested:
-		// A group that is no object stays as it is, for the rating to refuse.
-		if inner, ok := object[name].(map[string]any); ok || object[name] == nil {
-			changed[name] = set(inner, rest, value)
-		}
-	case value == nil:
-		delete(changed, name)
-	default:
-		changed[name] = value
-	}
-	return changed
-}
-
-// get returns the input at a dotted path, or nil.
-func (d draft) get(path string) any {
-	var value any = d.inputs
-	for name := range strings.SplitSeq(path, ".") {
-		object, _ := value.(map[string]any)
-		value = object[name]
-	}
-	return value
-}
-
-func (d draft) calculate(ctx context.Context) (*excoil.Result, error) {
-	inputs, err := json.Marshal(d.inputs)
 	if err != nil {
 		return nil, err
 	}
-	return modules.Calculate(ctx, d.module, inputs)
+	terms := m.Terms(c.Units)
+	result, err := modules.Calculate(ctx, c.Module, m.ToSI(c.Inputs, terms))
+	return result, modules.Restate(err, terms)
+}
+
+// checked holds a request to its tags and fills its defaults.
+func checked(request any) error {
+	if err := refusal(input.Check(request)); err != nil {
+		return err
+	}
+	input.Fill(request)
+	return nil
+}
+
+func refusal(problems []input.Problem) error {
+	switch {
+	case problems == nil:
+		return nil
+	case slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Limit }):
+		return excoil.NewError(excoil.LimitExceeded, given.Details(problems)...)
+	}
+	return excoil.NewError(excoil.InvalidInput, given.Details(problems)...)
+}
+
+func refuse(code excoil.Code, field, format string, args ...any) error {
+	return excoil.NewError(code, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// codeOf is empty for an error that is not a coil's.
+func codeOf(err error) excoil.Code {
+	if failure, ok := errors.AsType[*excoil.Error](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+// onEveryCore calls work for 0 to n−1, and fails as a coil does when the context ends first.
+func onEveryCore(ctx context.Context, n int, work func(i int)) error {
+	parallel.For(ctx, n, work)
+	if err := ctx.Err(); err != nil {
+		return excoil.Stopped(err)
+	}
+	return nil
 }

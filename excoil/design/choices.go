@@ -2,7 +2,6 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/coilworks/coilworks/excoil"
@@ -40,70 +39,70 @@ func tradeRange(module excoil.Module) Choices {
 	return c
 }
 
-// family is the candidates that differ only in their circuits, from the most circuits to the fewest.
+// A family is the candidates that differ only in their circuits, from the most circuits to the fewest.
 type family []draft
 
 // mostCandidates bounds the work of one selection.
 const mostCandidates = 20000
 
-// families spreads a case over the choices.
-func (c Choices) families(base draft) ([]family, error) {
+// spreadOut returns the fin densities from the most open, and the families that are to be tried with each.
+func (c Choices) spreadOut(base draft) (densities []any, families []family, err error) {
 	trade := tradeRange(excoil.Module(base.module))
-	if c.Patterns == nil && base.get("geometry.tube_od_m") != nil {
+	if base.has("geometry.tube_od_m") {
 		trade.Patterns = nil
 	}
-	if c.Patterns == nil && trade.Patterns != nil && base.get("geometry.tube_pattern") == nil && base.get("geometry.tubes_per_row") != nil {
-		return nil, excoil.NewError(excoil.InvalidInput, excoil.Detail{Field: "geometry.tubes_per_row",
-			Message: "fixes no face while the tube pattern is open: give fin_height_m in its place, or a tube_pattern"})
+	if c.Patterns == nil && trade.Patterns != nil && !base.has("geometry.tube_pattern") && base.has("geometry.tubes_per_row") {
+		return nil, nil, refuse(excoil.InvalidInput, "geometry.tubes_per_row",
+			"fixes no face while the tube pattern is open: give fin_height_m in its place, or a tube_pattern")
 	}
-	if len(c.Patterns) > 1 && base.get("geometry.tube_od_m") != nil {
-		return nil, excoil.NewError(excoil.InvalidInput, excoil.Detail{Field: "geometry.tube_od_m",
-			Message: "would put one tube on the pitches of every pattern: leave it out, or choose one tube_pattern"})
+	if len(c.Patterns) > 1 && base.has("geometry.tube_od_m") {
+		return nil, nil, refuse(excoil.InvalidInput, "geometry.tube_od_m",
+			"would put one tube on the pitches of every pattern: leave it out, or choose one tube_pattern")
 	}
+	densities = valuesOf(base, "geometry.fpi", c.FPI, trade.FPI)
 	drafts := spread([]draft{base}, "geometry.tube_pattern", c.Patterns, func(draft) []excoil.Pattern { return trade.Patterns })
 	drafts = spread(drafts, "geometry.fin_type", c.FinTypes, usualFins)
 	drafts = spread(drafts, "geometry.rows", c.Rows, func(draft) []int { return trade.Rows })
-	drafts = spread(drafts, "geometry.fpi", c.FPI, func(draft) []float64 { return trade.FPI })
 
-	circuits := slices.Compact(slices.Sorted(slices.Values(c.Circuits)))
-	slices.Reverse(circuits)
-	families, count := make([]family, len(drafts)), 0
-	for i, d := range drafts {
-		if circuits == nil && d.get("circuitry.circuits") == nil && d.get("circuitry.from") == nil {
-			families[i] = buildable(d)
+	count := 0
+	for _, d := range drafts {
+		var f family
+		if c.Circuits == nil && !d.has("circuitry.circuits") && !d.has("circuitry.from") {
+			f = buildable(d)
 		} else {
-			families[i] = spread([]draft{d}, "circuitry.circuits", circuits, func(draft) []int { return nil })
+			f = spread([]draft{d}, "circuitry.circuits", c.Circuits, func(draft) []int { return nil })
+			slices.Reverse(f)
 		}
-		if count += len(families[i]); count > mostCandidates {
-			return nil, excoil.NewError(excoil.LimitExceeded, excoil.Detail{Field: "choices",
-				Message: fmt.Sprintf("give more than %d candidates; shorten the lists", mostCandidates)})
+		if count += len(f) * len(densities); count > mostCandidates {
+			return nil, nil, refuse(excoil.LimitExceeded, "choices", "give more than %d candidates; shorten the lists", mostCandidates)
 		}
+		families = append(families, f)
 	}
-	return families, nil
+	return densities, families, nil
 }
 
-// spread gives each draft each of the chosen values of a field, or where it has none each usual one.
-// It stops just past the limit on candidates.
-func spread[T comparable](drafts []draft, path string, chosen []T, usual func(draft) []T) []draft {
-	var spread []draft
+// spread gives each draft each value that a field is to take.
+func spread[T cmp.Ordered](drafts []draft, path string, chosen []T, usual func(draft) []T) (spread []draft) {
 	for _, d := range drafts {
-		values := chosen
-		if values == nil && d.get(path) == nil {
-			values = usual(d)
-		}
-		if values == nil {
-			spread = append(spread, d)
-		}
-		for i, v := range values {
-			if len(spread) > mostCandidates {
-				return spread
-			}
-			if !slices.Contains(values[:i], v) {
-				spread = append(spread, d.with(path, v))
-			}
+		for _, value := range valuesOf(d, path, chosen, usual(d)) {
+			spread = append(spread, d.with(path, value))
 		}
 	}
 	return spread
+}
+
+// valuesOf lists the chosen values of a field in ascending order, or else the draft's own, or else the usual ones.
+func valuesOf[T cmp.Ordered](d draft, path string, chosen, usual []T) (values []any) {
+	if chosen == nil && (usual == nil || d.has(path)) {
+		return []any{d.inputs.Get(path)}
+	}
+	if chosen == nil {
+		chosen = usual
+	}
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(chosen))) {
+		values = append(values, value)
+	}
+	return values
 }
 
 // usualFins leaves out louvers on the large tubes, for which there are no data.
@@ -113,24 +112,6 @@ func usualFins(d draft) []excoil.FinType {
 		return []excoil.FinType{excoil.Plain, excoil.Wavy}
 	}
 	return []excoil.FinType{excoil.Plain, excoil.Wavy, excoil.Louvered}
-}
-
-// dimensions gives those that the choice of circuits rests on. Any that are bad are 0, and the rating will name them.
-func (d draft) dimensions() excoil.Geometry {
-	number := func(name string) float64 {
-		if whole, ok := d.get("geometry." + name).(int); ok {
-			return float64(whole)
-		}
-		x, _ := d.get("geometry." + name).(float64)
-		return min(max(x, 0), 1000)
-	}
-	g := excoil.Pattern(fmt.Sprint(d.get("geometry.tube_pattern"))).Geometry()
-	g.TubeOD, g.PitchTransverse = cmp.Or(number("tube_od_m"), g.TubeOD), cmp.Or(number("pitch_transverse_m"), g.PitchTransverse)
-	g.Rows, g.TubesPerRow, g.TubeLength = int(number("rows")), int(number("tubes_per_row")), number("tube_length_m")
-	if g.TubesPerRow == 0 && g.PitchTransverse > 0 {
-		g.TubesPerRow = min(excoil.TubesIn(number("fin_height_m"), g.PitchTransverse), 1000)
-	}
-	return g
 }
 
 // buildable gives the circuits with an even number of passes, so that both headers are at one end.

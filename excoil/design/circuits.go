@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -75,18 +74,18 @@ func OptimizeCircuits(ctx context.Context, s CircuitSearch) (*Circuits, error) {
 }
 
 func (s *CircuitSearch) search(ctx context.Context, base draft) (*Circuits, error) {
-	if base.get("mode") == string(excoil.Sizing) {
-		return nil, excoil.NewError(excoil.InvalidInput, excoil.Detail{Field: "mode", Message: "must be RATING or BALANCE: size the coil first, then search its circuits"})
+	if base.text("mode") == string(excoil.Sizing) {
+		return nil, refuse(excoil.InvalidInput, "mode", "must be RATING or BALANCE: size the coil first, then search its circuits")
+	}
+	if g := base.dimensions(); g.Rows*g.TubesPerRow > mostSearchedTubes {
+		return nil, cmp.Or(base.validate(), refuse(excoil.LimitExceeded, "geometry.tubes_per_row",
+			"gives %d tubes, and circuits are searched for at most %d", g.Rows*g.TubesPerRow, mostSearchedTubes))
 	}
 	given, err := base.with("solver.tube_states", true).calculate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c := climber{CircuitSearch: s, shop: newShop(&given.Results.Geometry.Geometry, s.LongestBend), base: base}
-	if c.Tubes() > mostSearchedTubes {
-		return nil, excoil.NewError(excoil.LimitExceeded, excoil.Detail{Field: "geometry.tubes_per_row",
-			Message: fmt.Sprintf("gives %d tubes, and circuits are searched for at most %d", c.Tubes(), mostSearchedTubes)})
-	}
 	var notes []string
 	if s.Limits.TubeDrop == 0 {
 		s.Limits.TubeDrop = 1.1 * math.Abs(given.Results.Tube.PressureDrop)
@@ -119,8 +118,7 @@ func (c *climber) answer(ctx context.Context, given *excoil.Result, best attempt
 	switch {
 	case min(own.excess, best.excess) > 0:
 		breach := c.Limits.worst(&slices.MinFunc([]attempt{own, best}, compareAttempts).result.Results)
-		return nil, excoil.NewError(excoil.Unreachable, excoil.Detail{Field: "limits." + breach.Limit,
-			Message: fmt.Sprintf("cannot be kept: the nearest circuits found break it by %.3g %%", 100*breach.excess)})
+		return nil, refuse(excoil.Unreachable, "limits."+breach.Limit, "cannot be kept: the nearest circuits found break it by %.3g %%", 100*breach.excess)
 	case compareAttempts(best, own) >= 0:
 		notes = append(notes, "No buildable circuits were found that do more than those given.")
 	default:
@@ -137,7 +135,7 @@ func (c *climber) answer(ctx context.Context, given *excoil.Result, best attempt
 	if given.Results.QTotal > 0 {
 		answer.Gain = 100 * (result.Results.QTotal/given.Results.QTotal - 1)
 	}
-	text, err := json.Marshal(d.get("circuitry"))
+	text, err := json.Marshal(d.inputs.Get("circuitry"))
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +144,7 @@ func (c *climber) answer(ctx context.Context, given *excoil.Result, best attempt
 
 func (c *climber) laidOut(l layout) draft {
 	from, to := l.connections()
-	return c.base.with("circuitry", nil).with("circuitry.distribution", c.base.get("circuitry.distribution")).
+	return c.base.without("circuitry").with("circuitry.distribution", c.base.inputs.Get("circuitry.distribution")).
 		with("circuitry.from", from).with("circuitry.to", to)
 }
 

@@ -169,5 +169,5 @@ func (m *meteredReader) Read(p []byte) (int, error) {
 }
 
 func fileFault(format string, args ...any) error {
-	return excoil.NewError(excoil.InvalidInput, excoil.Detail{Message: fmt.Sprintf(format, args...)})
+	return refuse(excoil.InvalidInput, "", format, args...)
 }

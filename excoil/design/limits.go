@@ -2,8 +2,6 @@ package design
 
 import (
 	"github.com/coilworks/coilworks/excoil"
-	"github.com/coilworks/coilworks/excoil/internal/given"
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 // Limits are what a design must stay within. One that is zero does not apply.
@@ -42,13 +40,4 @@ func (l Limits) worst(r *excoil.Performance) (worst Breach) {
 		}
 	}
 	return worst
-}
-
-// checked holds a request to its tags and fills its defaults.
-func checked(request any) error {
-	if details := given.Details(input.Check(request)); details != nil {
-		return excoil.NewError(excoil.InvalidInput, details...)
-	}
-	input.Fill(request)
-	return nil
 }

@@ -36,6 +36,8 @@ var schedules = map[string]design.Case{
 	"condenser":     caseOf("dx_cond", face, summerAir, `"ref": {"refrigerant": "R32", "T_cond_C": 42, "T_in_C": 70, "Q_target_W": 25000}`),
 }
 
+var ranks = []string{"mass", "air_dP", "tube_dP", "margin"}
+
 func TestCandidatesRateAsReported(t *testing.T) {
 	t.Parallel()
 	for name, schedule := range schedules {
@@ -88,7 +90,8 @@ func TestSelectionFindsWhatBruteForceFinds(t *testing.T) {
 			Case: schedules["water by flow"], Choices: choices, RankBy: rank, Limits: design.Limits{TubeDrop: 60e3, SlowestTube: 0.8, Depth: 0.2},
 		})
 		require.NoError(t, err)
-		assert.Equal(t, [2]int{120, passed}, [2]int{list.Evaluated, list.Passed})
+		assert.Equal(t, 120, list.Evaluated)
+		assert.Len(t, list.Candidates, min(passed, 5))
 		assert.InEpsilon(t, want, measures(&list.Candidates[0].Results)[rank], 1e-12, rank)
 		first := list.Candidates[0]
 		assert.InDelta(t, 100*(13-first.Results.Air.TOut)/(26.7-13), first.Margin, 1e-9)
@@ -143,8 +146,10 @@ func TestSelectionRefusesBadInput(t *testing.T) {
 		"geometry.tube_od_m": {
 			Case: caseOf("chilled_water", `"geometry": {"tube_od_m": 0.016}`), Choices: design.Choices{Patterns: excoil.Patterns()},
 		},
-		"rank_by": {Case: schedules["steam"], RankBy: "price"},
-		"choices": {Case: schedules["water by flow"], Choices: design.Choices{Rows: many, Circuits: many}},
+		"solver.tube_states": {Case: caseOf("chilled_water", face, summerAir, water, `"solver": {"tube_states": true}`)},
+		"water":              {Case: caseOf("chilled_water", face, summerAir, water, water)},
+		"rank_by":            {Case: schedules["steam"], RankBy: "price"},
+		"choices":            {Case: schedules["water by flow"], Choices: design.Choices{Rows: many, Circuits: many}},
 	} {
 		_, err := design.Select(t.Context(), s)
 		var refused *excoil.Error
@@ -174,14 +179,17 @@ func ExampleSelect() {
 // BenchmarkSelect searches about 2,000 coils, on every core.
 func BenchmarkSelect(b *testing.B) {
 	for _, name := range []string{"water by flow", "water by rise", "evaporator", "condenser"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				list, err := design.Select(b.Context(), design.Selection{
-					Case: schedules[name], Choices: design.Choices{FPI: []float64{8, 9, 10, 11, 12, 14}}, Limits: design.Limits{TubeDrop: 50e3},
-				})
-				require.NoError(b, err)
-				b.ReportMetric(float64(list.Evaluated), "coils")
-			}
-		})
+		for _, rank := range ranks {
+			b.Run(name+"/"+rank, func(b *testing.B) {
+				for b.Loop() {
+					list, err := design.Select(b.Context(), design.Selection{
+						Case: schedules[name], Choices: design.Choices{FPI: []float64{8, 9, 10, 11, 12, 14}}, Limits: design.Limits{TubeDrop: 50e3}, RankBy: rank,
+					})
+					require.NoError(b, err)
+					b.ReportMetric(float64(list.Evaluated), "coils")
+					b.ReportMetric(float64(list.Rated), "rated")
+				}
+			})
+		}
 	}
 }
