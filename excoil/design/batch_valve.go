@@ -35,14 +35,29 @@ func (v valve) control(ctx context.Context) (*excoil.Result, Status, error) {
 	if result, err := v.shutIfIdle(ctx); result != nil || err != nil {
 		return result, Zero, err
 	}
-	result, err := v.calculate(ctx)
-	switch {
-	case err == nil && !v.pastCap(&result.Results.Tube):
-		return result, OK, nil
-	case err != nil && (!isUnreachable(err) || v.has("target.tube_T_out_C")):
-		return nil, "", err // more flow only takes the leaving water further from its target
+	// More flow only takes the leaving water further from a target on it.
+	moreIsBetter, search := !v.has("target.tube_T_out_C"), v.draft
+	if moreIsBetter && v.capped() { // one rating tells an hour that saturates, and spares it the search
+		open, status, err := v.wideOpen(ctx)
+		if err == nil && (status == OK || open.Results.Margin == nil || *open.Results.Margin < 0) {
+			return open, status, nil
+		} else if err == nil {
+			search = v.without(volumeFlowPath).with(massFlowPath, throttled(&open.Results))
+		}
 	}
-	return v.wideOpen(ctx)
+	result, err := search.calculate(ctx)
+	if err == nil && v.pastCap(&result.Results.Tube) || moreIsBetter && isUnreachable(err) {
+		return v.wideOpen(ctx)
+	}
+	return result, OK, err
+}
+
+func (v valve) capped() bool { return v.has(massFlowPath) || v.has(volumeFlowPath) }
+
+// throttled guesses the flow that takes away an open valve's margin.
+func throttled(open *excoil.Performance) float64 {
+	const exponent, least = 0.35, 0.01
+	return open.Tube.MassFlow * max(math.Pow(1+*open.Margin/100, -1/exponent), least)
 }
 
 func isUnreachable(err error) bool { return codeOf(err) == excoil.Unreachable }
@@ -57,7 +72,7 @@ func (v valve) pastCap(t *excoil.TubeResult) bool {
 func (v valve) wideOpen(ctx context.Context) (*excoil.Result, Status, error) {
 	const fastest, met = 10, 0.01 // m/s, and the margin in percent that is only the search's tolerance
 	open := v.draft
-	if !v.has(massFlowPath) && !v.has(volumeFlowPath) {
+	if !v.capped() {
 		probe, err := v.inert().calculate(ctx)
 		if err != nil {
 			return nil, "", err

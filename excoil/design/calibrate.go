@@ -82,7 +82,7 @@ type Residual struct {
 	LeftOut *float64 `json:"left_out,omitempty"`
 }
 
-// MostTestPoints bounds a calibration, whose work grows with the square of its points.
+// MostTestPoints bounds a calibration.
 const MostTestPoints = 100
 
 // A test is a point with its paths resolved.
@@ -123,7 +123,7 @@ func Calibrate(ctx context.Context, c Calibration) (*Fit, error) {
 			return nil, err
 		}
 	}
-	leftOut, err := m.leaveEachOut(ctx, best.at)
+	leftOut, err := m.leaveEachOut(ctx, best)
 	if err != nil {
 		return nil, err
 	}

@@ -34,12 +34,15 @@ func ReadTestPoints(c Case, rows io.Reader, decimal Decimal) (points []TestPoint
 		return nil, nil, err
 	}
 	var records []record
-	for len(records) <= MostTestPoints { // Calibrate refuses more
+	for {
 		r, err := g.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, nil, err
+		}
+		if len(records) == MostTestPoints {
+			return nil, nil, refuse(excoil.LimitExceeded, "", "line %d: the points exceed the limit of %d", r.line, MostTestPoints)
 		}
 		g.learn(r)
 		for place := range measured {
@@ -89,6 +92,9 @@ func (g *grid) point(r record, measured map[int]output) (TestPoint, error) {
 	p := TestPoint{Inputs: map[string]any{}, Measured: map[string]float64{}}
 	values, err := g.values(r)
 	if err != nil {
+		return p, err
+	}
+	if _, err := g.fill(values); err != nil {
 		return p, err
 	}
 	for i, c := range g.columns {

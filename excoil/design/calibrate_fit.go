@@ -187,11 +187,7 @@ func (m *model) improve(ctx context.Context, s *state) (*state, error) {
 	}
 	length := mat.Norm(&step, math.Inf(1))
 	for share := min(1, longest/length); share*length > shortest; share /= 2 {
-		at := s.at
-		for i, f := range m.free {
-			at[f] -= share * step.AtVec(i)
-		}
-		next, err := m.state(ctx, at)
+		next, err := m.state(ctx, m.moved(s.at, &step, share))
 		if codeOf(err) == excoil.Timeout {
 			return nil, err
 		}
@@ -223,20 +219,51 @@ func (m *model) covariance(s *state) *mat.SymDense {
 }
 
 // leaveEachOut rates each point with factors fitted to the others. A single point gives nil.
-func (m *model) leaveEachOut(ctx context.Context, from logFactors) ([]*excoil.Result, error) {
+func (m *model) leaveEachOut(ctx context.Context, best *state) ([]*excoil.Result, error) {
 	if len(m.tests) == 1 {
 		return nil, nil
 	}
-	results := make([]*excoil.Result, len(m.tests))
-	for i := range m.tests {
-		others := &model{slices.Delete(slices.Clone(m.tests), i, i+1), m.free, m.start}
-		best, err := others.fit(ctx, from)
-		if err != nil {
-			return nil, err
+	if len(m.free) == 0 {
+		return best.results, nil
+	}
+	results, row := make([]*excoil.Result, len(m.tests)), 0
+	for i, t := range m.tests {
+		at, near := m.stepWithout(best, row, row+len(t.readings))
+		if row += len(t.readings); !near {
+			others := &model{slices.Delete(slices.Clone(m.tests), i, i+1), m.free, m.start}
+			refit, err := others.fit(ctx, best.at)
+			if err != nil {
+				return nil, err
+			}
+			at = refit.at
 		}
-		if results[i], err = m.tests[i].rate(ctx, best.at); err != nil {
+		var err error
+		if results[i], err = t.rate(ctx, at); err != nil {
 			return nil, err
 		}
 	}
 	return results, nil
+}
+
+// stepWithout takes one Gauss–Newton step that ignores some rows of the misfits, and reports
+// whether it is short enough to stand for a whole fit. Among many points, few move the factors further.
+func (m *model) stepWithout(s *state, from, to int) (at logFactors, near bool) {
+	const nearlyLinear = 0.01
+	slopes := mat.DenseCopyOf(s.slopes)
+	for row := from; row < to; row++ {
+		clear(slopes.RawRowView(row))
+	}
+	var step mat.VecDense
+	if step.SolveVec(slopes, mat.NewVecDense(len(s.misfits), s.misfits)) != nil {
+		return s.at, false
+	}
+	return m.moved(s.at, &step, 1), mat.Norm(&step, math.Inf(1)) < nearlyLinear
+}
+
+// moved goes a share of the way against a step in the free factors.
+func (m *model) moved(at logFactors, step mat.Vector, share float64) logFactors {
+	for i, f := range m.free {
+		at[f] -= share * step.AtVec(i)
+	}
+	return at
 }

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// headerWithin is how far into a file, in bytes, its header may stand.
-	headerWithin = 64 << 10
+	// How far into a file its header may stand, in bytes and in lines.
+	headerWithin, mostTitleLines = 64 << 10, 500
 	// longestRecord keeps a quote that is never closed from drawing the whole file into memory.
 	longestRecord = 256 << 10
 )
@@ -63,7 +63,9 @@ func openSheet(source io.Reader, decimal Decimal, known func(name string) bool) 
 			s.numbers.semicolons = separator == ';' && len(s.header) > 1
 			return s, err
 		}
-		s.above++
+		if s.above++; s.above > mostTitleLines {
+			break
+		}
 		if _, err := buffered.Discard(len(line)); err != nil {
 			return nil, err
 		}
