@@ -26,8 +26,9 @@ func againstCVODE(ctx context.Context, r *rig, o options, report func(table)) er
 		return err
 	}
 	t := table{name: "cvode", header: []string{"Model", "States", "CVODE", "Coilworks", "Speed-up", "Methods"}, lastIsText: true}
-	all, product := problems(), 1.0
-	for _, p := range all {
+	product := 1.0
+	for _, build := range problems {
+		p := build()
 		data, err := os.ReadFile(r.path(p.name + ".f64"))
 		if err != nil {
 			return err
@@ -51,7 +52,7 @@ func againstCVODE(ctx context.Context, r *rig, o options, report func(table)) er
 		product *= peer[p.name] / c.cpu
 		t.add(p.title, english.Sprint(len(p.states)), seconds(peer[p.name]), seconds(c.cpu), ratio(peer[p.name]/c.cpu), strings.Join(last.Meta.Methods, ", "))
 	}
-	t.add("Geometric mean", "", "", "", ratio(math.Pow(product, 1/float64(len(all)))))
+	t.add("Geometric mean", "", "", "", ratio(math.Pow(product, 1/float64(len(problems)))))
 	report(t)
 	return nil
 }

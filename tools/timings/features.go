@@ -112,7 +112,7 @@ var (
 		if err != nil {
 			return err
 		}
-		return unless(list.Passed > 0, "none of %d coils passed", list.Evaluated)
+		return unless(len(list.Candidates) > 0, "no coil passed")
 	})
 	searchCircuits = tool("excoil_optimize_circuits", func(ctx context.Context, s design.CircuitSearch) error {
 		return errorOf(design.OptimizeCircuits(ctx, s))

@@ -120,7 +120,7 @@ func (r *rig) throughCommand(q request) (call, clock, error) {
 	}, func() (time.Duration, error) { return spent, nil }, err
 }
 
-// rpc is a call of a tool, on one line. Members that follow the arguments may be added to them.
+// rpc is a call of a tool, on one line.
 func rpc(tool string, arguments []byte) []byte {
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", tool, arguments)
 }

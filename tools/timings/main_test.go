@@ -45,7 +45,8 @@ func TestEachJobSucceedsAtItsLeastSize(t *testing.T) {
 }
 
 func TestProblemsCompile(t *testing.T) {
-	for _, p := range problems() {
+	for _, build := range problems {
+		p := build()
 		assert.NoError(t, errorOf(p.compile(t.Context())), p.title)
 	}
 }

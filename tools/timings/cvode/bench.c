@@ -1,6 +1,6 @@
 /* SUNDIALS CVODE baseline: hand-written right-hand sides, analytic Jacobians.
  *
- * The command in the folder above builds and runs it.
+ * `go run ./tools/timings -sundials DIR cvode` builds and runs it.
  *
  * Prints one line for each model: name, CPU microseconds per solve, error.
  * The error is the largest deviation of a state on the output grid, relative to
