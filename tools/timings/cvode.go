@@ -41,6 +41,7 @@ func againstCVODE(ctx context.Context, r *rig, o options, report func(table)) er
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.title, err)
 		}
+		p.Elements, p.Bonds = nil, nil // which the collector would scan while the run is timed
 		var last *sim.Result
 		c, err := measure(ctx, func(ctx context.Context) (err error) {
 			last, err = s.Run(ctx, nil)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -56,12 +57,12 @@ func start(command *exec.Cmd, patterns ...*regexp.Regexp) (process, []string, er
 		return p, nil, err
 	}
 	defer time.AfterFunc(time.Minute, func() { _ = p.Process.Kill() }).Stop()
-	var printed string
+	var printed strings.Builder
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		printed += lines.Text() + "\n"
+		fmt.Fprintln(&printed, lines.Text())
 		var found []string
 		for _, pattern := range patterns {
-			if match := pattern.FindStringSubmatch(printed); match != nil {
+			if match := pattern.FindStringSubmatch(printed.String()); match != nil {
 				found = append(found, match[1])
 			}
 		}
@@ -71,7 +72,7 @@ func start(command *exec.Cmd, patterns ...*regexp.Regexp) (process, []string, er
 		}
 	}
 	p.stop()
-	return p, nil, fmt.Errorf("%s printed no address or no token; a database must be empty:\n%s", p.Path, printed)
+	return p, nil, fmt.Errorf("%s printed no address or no token; a database must be empty:\n%s", p.Path, &printed)
 }
 
 const (
