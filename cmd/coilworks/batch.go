@@ -16,7 +16,6 @@ import (
 
 	"github.com/coilworks/coilworks/excoil/design"
 	"github.com/coilworks/coilworks/mcpserver"
-	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
 func batchCommand() *cobra.Command {
@@ -34,21 +33,19 @@ valve passes: a row that needs more is saturated, and one that needs none is zer
 		Example: "  coilworks batch examples/tables/cooling_valve.json examples/tables/day.csv > results.csv",
 		Args:    arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			rows, err := openRows(cmd, args[0], args[1])
+			c, rows, err := readCaseAndRows(cmd, args)
 			if err != nil {
 				return err
 			}
 			defer rows.Close()
-			if stream.Case, err = readCase(cmd, args[0]); err != nil {
-				return err
-			}
+			stream.Case = c
 			results := cmd.OutOrStdout()
 			if summary {
 				results = io.Discard
 			}
 			tally, err := streamRows(cmd, stream, rows, results)
 			if err != nil {
-				return coiltools.ToolError(err)
+				return err
 			}
 			if summary {
 				if _, err := io.WriteString(cmd.OutOrStdout(), summarySheet(tally)); err != nil {

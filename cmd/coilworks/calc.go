@@ -1,15 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"io"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
-	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
@@ -32,7 +28,15 @@ describes each module's inputs: see coilworks call --help.`,
 			if asJSON {
 				return printCall(cmd, coiltools.Calculate(), text)
 			}
-			s, err := newSheet(cmd, text)
+			c, err := parseWholeCase(cmd, text)
+			if err != nil {
+				return err
+			}
+			result, err := design.Calculate(cmd.Context(), c)
+			if err != nil {
+				return err
+			}
+			s, err := newSheet(c, result)
 			if err != nil {
 				return err
 			}
@@ -45,30 +49,11 @@ describes each module's inputs: see coilworks call --help.`,
 	return cmd
 }
 
-// newSheet calculates in SI, which the sheet converts itself.
-func newSheet(cmd *cobra.Command, text []byte) (*sheet, error) {
-	var result *excoil.Result
-	c, err := decodeCase(text)
-	if err == nil {
-		result, err = modules.Calculate(cmd.Context(), c.Module, c.Inputs)
-	}
+// parseWholeCase leaves a faulty case to the tool, which calculates nothing and lists the faults of its inputs too.
+func parseWholeCase(cmd *cobra.Command, text []byte) (design.Case, error) {
+	c, err := design.ParseCase(text)
 	if err != nil {
-		return nil, wordedByTool(cmd, text, err)
+		_, err = call(cmd, coiltools.Calculate(), text)
 	}
-	return sheetOf(text, c, result)
-}
-
-// wordedByTool returns the failure of a case as the tool words it, in the user's units.
-func wordedByTool(cmd *cobra.Command, text []byte, err error) error {
-	_, worded := call(cmd, coiltools.Calculate(), text)
-	return cmp.Or(worded, err)
-}
-
-func sheetOf(text []byte, c design.Case, result *excoil.Result) (*sheet, error) {
-	m, err := modules.Lookup(c.Module)
-	if err != nil {
-		return nil, err
-	}
-	s := &sheet{Result: *result, terms: m.Terms(c.Units)}
-	return s, json.Unmarshal(text, &s.given)
+	return c, err
 }

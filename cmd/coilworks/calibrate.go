@@ -7,13 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/coilworks/coilworks/excoil/design"
-	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/units"
-	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
 func calibrateCommand() *cobra.Command {
@@ -32,43 +29,34 @@ column names the point.`,
 		Example: "  coilworks calibrate examples/tables/fan_coil.json examples/tables/fan_coil_tests.csv",
 		Args:    arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			rows, err := openRows(cmd, args[0], args[1])
+			given, rows, err := readCaseAndRows(cmd, args)
 			if err != nil {
 				return err
 			}
 			defer rows.Close()
-			if c.Case, err = readCase(cmd, args[0]); err != nil {
-				return err
-			}
+			c.Case = given
 			var labels []string
 			if c.Points, labels, err = design.ReadTestPoints(c.Case, rows, decimal); err != nil {
-				return coiltools.ToolError(err)
+				return err
 			}
 			if len(labels) > 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), "coilworks: used only to name the points:", printable(strings.Join(labels, ", ")))
 			}
+			*sourcesOf(cmd) = nil // from here on, a field at fault may be a column
 			fit, err := design.Calibrate(cmd.Context(), c)
 			if err != nil {
-				return coiltools.ToolError(err)
+				return err
 			}
 			if saveAs != "" {
-				fitted, err := withGroup(c.Case, "factors", fit.Factors)
-				if err != nil {
-					return err
-				}
-				if err := saveCase(saveAs, fitted); err != nil {
+				if err := saveCase(saveAs, withGroup(c.Case, "factors", fit.Factors)); err != nil {
 					return err
 				}
 			}
-			if !asJSON {
-				_, err = io.WriteString(cmd.OutOrStdout(), fitSheet(fit, &units.Terms{IP: c.Units == modules.IP}))
-				return err
+			if asJSON {
+				return printJSON(cmd, fit)
 			}
-			data, err := json.Marshal(fit)
-			if err != nil {
-				return err
-			}
-			return writeJSON(cmd.OutOrStdout(), data)
+			_, err = io.WriteString(cmd.OutOrStdout(), fitSheet(fit, termsOf(c.Case)))
+			return err
 		},
 	}
 	cmd.Flags().StringSliceVar(&c.Fit, "fit", nil, "the `factors` to fit, of h_air, h_tube, dP_air and dP_tube (default: those that the data can tell)")

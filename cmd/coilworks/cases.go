@@ -10,10 +10,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
+	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/input"
-	"github.com/coilworks/coilworks/mcpserver/coiltools"
+	"github.com/coilworks/coilworks/internal/units"
+	"github.com/coilworks/coilworks/mcpserver"
 )
 
 // offer lets the shell complete a flag's choices.
@@ -36,42 +37,43 @@ func readCaseText(cmd *cobra.Command, name string) ([]byte, error) {
 	if system = strings.ToUpper(system); system != "SI" && system != "IP" {
 		return nil, errors.New("--units must be SI or IP")
 	}
+	return withMembers(text, map[string]string{"units": system}), nil
+}
+
+// withMembers sets members of a JSON object. It leaves malformed text for whatever reads it to explain.
+func withMembers(text []byte, extra any) []byte {
 	var members map[string]jsontext.Value
-	if json.Unmarshal(text, &members) != nil || members == nil {
-		return text, nil //nolint:nilerr // Whatever reads the text explains the fault.
+	more, _ := json.Marshal(extra, jsontext.AllowInvalidUTF8(true)) // flags and JSON can be written
+	if input.Screen(text) != nil || json.Unmarshal(text, &members) != nil || members == nil || json.Unmarshal(more, &members) != nil {
+		return text
 	}
-	members["units"] = jsontext.Value(`"` + system + `"`)
-	return json.Marshal(members, json.Deterministic(true))
+	joined, _ := json.Marshal(members, json.Deterministic(true))
+	return joined
 }
 
-func readCase(cmd *cobra.Command, name string) (design.Case, error) {
-	text, err := readCaseText(cmd, name)
-	if err != nil {
-		return design.Case{}, err
+// requireObject refuses a file that [withMembers] could not add to.
+func requireObject(name string, text []byte) error {
+	switch p := input.Screen(text); {
+	case p != nil && p.Limit:
+		return &mcpserver.Error{Code: mcpserver.CodeLimitExceeded, Message: name + ": " + p.Message}
+	case p != nil:
+		return &mcpserver.Error{Code: mcpserver.CodeInvalidInput, Message: name + ": " + p.Message}
+	case jsontext.Value(text).Kind() != jsontext.KindBeginObject:
+		return &mcpserver.Error{Code: mcpserver.CodeInvalidInput, Message: name + ": must hold an object"}
 	}
-	return decodeCase(text)
+	return nil
 }
 
-func decodeCase(text []byte) (c design.Case, err error) {
-	var details []excoil.Detail
-	for _, p := range input.Merge(input.Decode(text, &c), input.Check(&c)) {
-		details = append(details, excoil.Detail{Field: p.Field, Message: p.Message})
-	}
-	if details != nil {
-		return c, coiltools.ToolError(excoil.NewError(excoil.InvalidInput, details...))
-	}
-	return c, nil
+// termsOf gives the units of a case whose module is known.
+func termsOf(c design.Case) *units.Terms {
+	m, _ := modules.Lookup(c.Module)
+	return m.Terms(c.Units)
 }
 
-// withGroup returns a case with one group of its inputs replaced.
-func withGroup(c design.Case, name string, group any) (_ design.Case, err error) {
-	var inputs map[string]any
-	if err := json.Unmarshal(c.Inputs, &inputs); err != nil {
-		return c, err
-	}
-	inputs[name] = group
-	c.Inputs, err = json.Marshal(inputs, json.Deterministic(true))
-	return c, err
+// withGroup returns a valid case with one group of its inputs replaced.
+func withGroup(c design.Case, name string, group any) design.Case {
+	c.Inputs = withMembers(c.Inputs, map[string]any{name: group})
+	return c
 }
 
 func saveCase(name string, c design.Case) error {
@@ -82,15 +84,20 @@ func saveCase(name string, c design.Case) error {
 	return os.WriteFile(name, append(text, '\n'), 0o666) //nolint:gosec // The umask decides, as for any file a user saves.
 }
 
-// openRows opens the CSV file that goes with a case, or standard input for "-".
-func openRows(cmd *cobra.Command, caseName, name string) (io.ReadCloser, error) {
-	switch {
-	case name != "-":
-		return os.Open(name)
-	case caseName == "-":
-		return nil, errors.New("only one of the two files can be standard input")
+// readCaseAndRows reads a case that need not be complete, and opens the CSV file that goes with it.
+func readCaseAndRows(cmd *cobra.Command, names []string) (c design.Case, rows io.ReadCloser, err error) {
+	if err := oneStandardInput(names); err != nil {
+		return c, nil, err
 	}
-	return io.NopCloser(cmd.InOrStdin()), nil
+	text, err := readCaseText(cmd, names[0])
+	if err != nil {
+		return c, nil, err
+	}
+	if c, err = design.ParseCase(text); err != nil {
+		return c, nil, err
+	}
+	rows, err = open(cmd, names[1])
+	return c, rows, err
 }
 
 func addDecimalFlag(cmd *cobra.Command, decimal *design.Decimal) {

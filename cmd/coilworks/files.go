@@ -2,12 +2,15 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	encoding "golang.org/x/text/encoding/unicode"
@@ -17,17 +20,28 @@ import (
 // maxFileBytes is far more than a document within the safeguards needs.
 const maxFileBytes = 16 << 20
 
-// readText returns a file, or standard input for "-", as UTF-8 without a byte-order mark.
-func readText(cmd *cobra.Command, name string) ([]byte, error) {
-	source := cmd.InOrStdin()
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
+// open opens a file, or standard input for "-".
+func open(cmd *cobra.Command, name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(cmd.InOrStdin()), nil
 	}
+	return os.Open(name)
+}
+
+func oneStandardInput(names []string) error {
+	if slices.Equal(names, []string{"-", "-"}) {
+		return errors.New("only one of the two files can be standard input")
+	}
+	return nil
+}
+
+// readText returns a JSON file as UTF-8 without a byte-order mark.
+func readText(cmd *cobra.Command, name string) ([]byte, error) {
+	source, err := open(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, encoding.BOMOverride(transform.Nop)), maxFileBytes+1))
 	switch {
 	case err != nil:
@@ -37,11 +51,24 @@ func readText(cmd *cobra.Command, name string) ([]byte, error) {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, fmt.Errorf("%s is empty", name)
 	}
+	sourcesOf(cmd).add(text)
 	return text, nil
 }
 
 func writeJSON(w io.Writer, data []byte) error {
 	return jsontext.NewEncoder(w, jsontext.WithIndent("  ")).WriteValue(data)
+}
+
+func printJSON(cmd *cobra.Command, value any) error {
+	data, err := json.Marshal(value, json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	return writeJSON(cmd.OutOrStdout(), data)
+}
+
+func warn(cmd *cobra.Command, message string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "coilworks: warning:", printable(message))
 }
 
 // printable keeps a name from a file from steering the terminal.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/coilworks/coilworks/bondgraph"
 	"github.com/coilworks/coilworks/mcpserver"
+	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
 func main() {
@@ -39,9 +40,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := root.ExecuteContext(ctx)
+	read := new(sources)
+	err := coiltools.ToolError(root.ExecuteContext(context.WithValue(ctx, sourcesKey{}, read)))
 	if failure, ok := errors.AsType[*mcpserver.Error](err); ok {
-		explain(stderr, failure)
+		read.explain(stderr, failure)
 		return exitRefused
 	}
 	if failure, ok := errors.AsType[*bondgraph.Error](err); ok {
@@ -53,20 +55,6 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 	return 0
-}
-
-func explain(w io.Writer, e *mcpserver.Error) {
-	if len(e.Details) < 2 {
-		fmt.Fprintf(w, "coilworks: %s: %s\n", e.Code, printable(e.Message))
-	} else {
-		fmt.Fprintf(w, "coilworks: %s: %d problems\n", e.Code, len(e.Details))
-		for _, d := range e.Details {
-			fmt.Fprintf(w, "  %s: %s\n", printable(d.Field), printable(d.Message))
-		}
-	}
-	if e.Code == mcpserver.CodeInternal {
-		fmt.Fprintln(w, e.Unwrap())
-	}
 }
 
 func versionCommand() *cobra.Command {

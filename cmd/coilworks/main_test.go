@@ -3,14 +3,12 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/modules"
@@ -32,9 +30,7 @@ func caseFile(module excoil.Module) string { return "../../examples/cases/" + st
 
 func caseText(t *testing.T, module excoil.Module) string {
 	t.Helper()
-	data, err := os.ReadFile(caseFile(module))
-	require.NoError(t, err)
-	return strings.ReplaceAll(string(data), "\r\n", "\n")
+	return fileText(t, caseFile(module))
 }
 
 func TestSheetOfEveryExampleShowsItsResult(t *testing.T) {
@@ -70,24 +66,13 @@ func TestSheetOfEveryExampleShowsItsResult(t *testing.T) {
 	}
 }
 
-func TestFilesAsEditorsSaveThem(t *testing.T) {
-	text := caseText(t, excoil.Steam)
-	want := coilworks(t, text, "calc", "-")
-	require.Zero(t, want.status)
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	require.NoError(t, err)
-	for _, saved := range []string{"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), utf16} {
-		assert.Equal(t, want, coilworks(t, saved, "calc", "-"))
-	}
-}
-
 func TestMistakesAreExplained(t *testing.T) {
 	text := caseText(t, excoil.Steam)
 	for mistake, want := range map[string]string{
 		`"rows": 1, // one`:       "line 5, column 18: JSON has no comments",
 		`"rows": 1},}`:            "line 5, column 17: remove the comma",
 		`"rows": "1",`:            `geometry.rows: must be a whole number, not the string "1": remove the quotes`,
-		`"row": 1, "\u001b[": 1,`: "3 problems\n  geometry.row: is not a known field; did you mean rows?\n  geometry.\uFFFD[: ",
+		`"row": 1, "\u001b[": 1,`: "3 problems\n  line 5: geometry.row: is not a known field; did you mean rows?\n  geometry.\uFFFD[: ",
 	} {
 		got := coilworks(t, strings.Replace(text, `"rows": 1,`, mistake, 1), "calc", "-")
 		assert.Equal(t, exitRefused, got.status)

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/coilworks/coilworks/excoil/chart"
@@ -38,7 +36,10 @@ func plotCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := call(cmd, coiltools.Plot(), withOptions(text, o))
+			if err := requireObject(args[1], text); err != nil {
+				return err
+			}
+			result, err := call(cmd, coiltools.Plot(), withMembers(text, o))
 			if err != nil {
 				return err
 			}
@@ -50,17 +51,7 @@ func plotCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&o.ColorBy), "color-by", "", "what colours the tubes: temperature or quality")
 	cmd.Flags().IntVar(&o.Width, "width", 0, "the width in pixels")
 	cmd.Flags().IntVar(&o.Height, "height", 0, "the height in pixels")
+	offer(cmd, "color-by", string(chart.Temperature), string(chart.Quality))
 	addUnitsFlag(cmd)
 	return cmd
-}
-
-// withOptions adds the options to a case. It leaves a malformed case for the tool to refuse.
-func withOptions(text []byte, o chart.Options) []byte {
-	var members map[string]jsontext.Value
-	options, _ := json.Marshal(o, jsontext.AllowInvalidUTF8(true)) // names and numbers can be written
-	if json.Unmarshal(text, &members) != nil || json.Unmarshal(options, &members) != nil {
-		return text
-	}
-	joined, _ := json.Marshal(members, json.Deterministic(true))
-	return joined
 }

@@ -79,22 +79,20 @@ type picture struct {
 }
 
 func newReport(cmd *cobra.Command, text []byte) (*report, error) {
-	c, err := decodeCase(text)
+	c, err := parseWholeCase(cmd, text)
 	if err != nil {
 		return nil, err
 	}
 	coil, err := chart.Rate(cmd.Context(), c)
 	if err != nil {
-		return nil, wordedByTool(cmd, text, err)
+		return nil, err
 	}
-	s, err := sheetOf(text, c, coil.Result)
+	s, err := newSheet(c, coil.Result)
 	if err != nil {
 		return nil, err
 	}
-	s.duty()
-	subject, _, _ := strings.Cut(s.String(), "\n")
 	r := &report{
-		Subject: subject, Version: cmd.Root().Version, Headlines: s.headlines(), Inputs: listInputs(jsontext.Value(c.Inputs)),
+		Subject: s.subject(), Version: cmd.Root().Version, Headlines: s.headlines(), Inputs: listInputs(jsontext.Value(c.Inputs)),
 		Coil: s.coilTable(), Air: s.airTable(), Tubes: s.tubeTable(), Circuits: s.circuitTable(6), basis: s.basis(),
 	}
 	return r, r.addPictures(coil)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
-	"github.com/coilworks/coilworks/excoil/modules"
+	"github.com/coilworks/coilworks/internal/input"
 	"github.com/coilworks/coilworks/internal/units"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/coiltools"
@@ -49,8 +49,9 @@ func searchCommand[F finding](tool mcpserver.Tool, cmd *cobra.Command) *cobra.Co
 	cmd.Args = arguments(1, 1)
 	asJSON := cmd.Flags().Bool("json", false, "print the result as JSON")
 	saveAs := cmd.Flags().String("save", "", "write the best coil to this `file`, as a case that calc rates")
+	addUnitsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		text, err := readText(cmd, args[0])
+		text, err := readCaseText(cmd, args[0])
 		if err != nil {
 			return err
 		}
@@ -66,7 +67,9 @@ func searchCommand[F finding](tool mcpserver.Tool, cmd *cobra.Command) *cobra.Co
 		if *asJSON {
 			err = writeJSON(cmd.OutOrStdout(), result.Data)
 		} else {
-			err = printFinding(cmd.OutOrStdout(), found, given)
+			var p page
+			found.print(&p, termsOf(given))
+			_, err = io.WriteString(cmd.OutOrStdout(), p.String())
 		}
 		best, refusal := found.best(given)
 		if err = cmp.Or(err, refusal); err != nil || *saveAs == "" {
@@ -77,51 +80,31 @@ func searchCommand[F finding](tool mcpserver.Tool, cmd *cobra.Command) *cobra.Co
 	return cmd
 }
 
-func printFinding(w io.Writer, found finding, given design.Case) error {
-	module, err := modules.Lookup(given.Module)
-	if err != nil {
-		return err
-	}
-	var p page
-	found.print(&p, module.Terms(given.Units))
-	_, err = io.WriteString(w, p.String())
-	return err
-}
-
 // ratedCoil holds results in whichever units were asked for.
 type ratedCoil struct {
 	Inputs   jsontext.Value   `json:"inputs"`
 	Margin   float64          `json:"margin_pct"`
-	Results  map[string]any   `json:"results"`
+	Results  input.Tree       `json:"results"`
 	Warnings []excoil.Warning `json:"warnings"`
 }
 
 func (c *ratedCoil) cell(path string) string {
-	var value any = c.Results
-	for name := range strings.SplitSeq(path, ".") {
-		object, _ := value.(map[string]any)
-		value = object[name]
-	}
-	switch v := value.(type) {
+	switch v := c.Results.Get(path).(type) {
 	case float64:
 		return plain(v)
 	case []any:
 		return strconv.Itoa(len(v))
+	default:
+		return fmt.Sprint(v)
 	}
-	return fmt.Sprint(value)
 }
 
 // tube is the trade's name for the pattern that was chosen, or else the diameter.
 func (c *ratedCoil) tube(terms *units.Terms) string {
-	var inputs struct {
-		Geometry struct {
-			Pattern string `json:"tube_pattern"`
-		} `json:"geometry"`
-	}
-	_ = json.Unmarshal(c.Inputs, &inputs) // a search for circuits gives none
+	pattern, _ := input.ParseTree(c.Inputs).Get("geometry.tube_pattern").(string)
 	const path = "geometry.tube_od_m"
 	unit := terms.Unit(path)
-	return cmp.Or(inputs.Geometry.Pattern, c.cell(unit.Name(path))+" "+cmp.Or(unit.Symbol, "m"))
+	return cmp.Or(pattern, c.cell(unit.Name(path))+" "+cmp.Or(unit.Symbol, "m"))
 }
 
 func tabulate(p *page, terms *units.Terms, lastTitle string, coils ...ratedCoil) {
@@ -205,5 +188,5 @@ func (c betterCircuits) print(p *page, terms *units.Terms) {
 }
 
 func (c betterCircuits) best(given design.Case) (design.Case, error) {
-	return withGroup(given, "circuitry", c.Circuitry)
+	return withGroup(given, "circuitry", c.Circuitry), nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,9 +23,7 @@ func printed[T any](t *testing.T, stdin string, args ...string) (value T) {
 
 func designExample(t *testing.T, name string, replacements ...string) string {
 	t.Helper()
-	text, err := os.ReadFile("../../examples/design/" + name)
-	require.NoError(t, err)
-	return strings.NewReplacer(replacements...).Replace(string(text))
+	return strings.NewReplacer(replacements...).Replace(fileText(t, "../../examples/design/"+name))
 }
 
 const fewChoices = `"fpi": [12], "tube_pattern": ["1/2"], "fin_type"`

@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/coilworks/coilworks/excoil"
+	"github.com/coilworks/coilworks/excoil/design"
 	"github.com/coilworks/coilworks/excoil/refrigerant"
 	"github.com/coilworks/coilworks/internal/units"
 )
@@ -18,18 +21,21 @@ type sheet struct {
 	excoil.Result
 	// given is what the result does not repeat from the case.
 	given struct {
-		Inputs struct {
-			Mode     excoil.Mode    `json:"mode"`
-			SolveFor excoil.Unknown `json:"solve_for"`
-			Water    excoil.Glycol  `json:"water"`
-			Fluid    excoil.Glycol  `json:"fluid"`
-			Ref      struct {
-				Refrigerant string `json:"refrigerant"`
-			} `json:"ref"`
-		} `json:"inputs"`
+		Mode     excoil.Mode    `json:"mode"`
+		SolveFor excoil.Unknown `json:"solve_for"`
+		Water    excoil.Glycol  `json:"water"`
+		Fluid    excoil.Glycol  `json:"fluid"`
+		Ref      struct {
+			Refrigerant string `json:"refrigerant"`
+		} `json:"ref"`
 	}
 	terms *units.Terms
 	page
+}
+
+func newSheet(c design.Case, result *excoil.Result) (*sheet, error) {
+	s := &sheet{Result: *result, terms: termsOf(c)}
+	return s, json.Unmarshal(c.Inputs, &s.given)
 }
 
 var titles = map[excoil.Module]string{
@@ -61,20 +67,29 @@ func (s *sheet) render() string {
 	return s.String()
 }
 
-func (s *sheet) duty() {
-	r, job := &s.Results, "rated"
-	switch in := s.given.Inputs; in.Mode {
+// subject names the coil and what was done with it.
+func (s *sheet) subject() string {
+	job := "rated"
+	switch s.given.Mode {
 	case excoil.Sizing:
-		job = "sized by " + s.terms.Text("", string(cmp.Or(in.SolveFor, excoil.Rows)))
+		job = "sized by " + s.terms.Text("", string(cmp.Or(s.given.SolveFor, excoil.Rows)))
 	case excoil.Balance:
 		job = "at its balanced flow"
 	}
-	fmt.Fprintf(s, "%s, %s\n\n", titles[s.Module], job)
-	if r.QToAir < 0 {
-		s.line("Cooling of the air", asDuty, r.QTotal)
-	} else {
-		s.line("Heating of the air", asDuty, r.QTotal)
+	return titles[s.Module] + ", " + job
+}
+
+func (s *sheet) dutyName() string {
+	if s.Results.QToAir < 0 {
+		return "Cooling of the air"
 	}
+	return "Heating of the air"
+}
+
+func (s *sheet) duty() {
+	r := &s.Results
+	s.WriteString(s.subject() + "\n\n")
+	s.line(s.dutyName(), asDuty, r.QTotal)
 	if r.QLatent != 0 {
 		s.line("  sensible", asDuty, r.QSensible)
 		s.line("  latent", asDuty, r.QLatent)
@@ -122,7 +137,7 @@ func (s *sheet) dropByCause() {
 }
 
 func (s *sheet) fluidName() string {
-	in := s.given.Inputs
+	in := s.given
 	if r, err := refrigerant.Lookup(in.Ref.Refrigerant); err == nil {
 		return r.Name
 	}

@@ -39,11 +39,8 @@ func (t *table) figures(label string, m measure, values ...float64) {
 }
 
 func (s *sheet) headlines() []entry {
-	r, duty := &s.Results, "Heating of the air"
-	if r.QToAir < 0 {
-		duty = "Cooling of the air"
-	}
-	list := []entry{{duty, s.amount(asDuty, r.QTotal)}}
+	r := &s.Results
+	list := []entry{{s.dutyName(), s.amount(asDuty, r.QTotal)}}
 	if r.QLatent != 0 {
 		list = append(list, entry{"Sensible", s.amount(asDuty, r.QSensible)}, entry{"Latent", s.amount(asDuty, r.QLatent)}, entry{"SHR", fixed(r.SHR, 2)})
 	}
@@ -122,7 +119,7 @@ func (s *sheet) tubeTable() table {
 
 func (s *sheet) addPhases(t *table) {
 	tube := &s.Results.Tube
-	if r, err := refrigerant.Lookup(s.given.Inputs.Ref.Refrigerant); err == nil && tube.POut > r.Table().PCritical {
+	if r, err := refrigerant.Lookup(s.given.Ref.Refrigerant); err == nil && tube.POut > r.Table().PCritical {
 		return // a gas cooler has none
 	}
 	if s.Module == excoil.DXEvaporator {

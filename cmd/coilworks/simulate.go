@@ -55,7 +55,7 @@ standard input. What the flags leave out comes from the model's own settings.`,
 				return err
 			}
 			for _, warning := range run.Warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), "coilworks: warning:", printable(warning))
+				warn(cmd, warning)
 			}
 			if output == "" {
 				return writeCSV(cmd.OutOrStdout(), run)

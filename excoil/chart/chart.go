@@ -8,10 +8,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
@@ -79,14 +77,14 @@ type Coil struct {
 // Rate calculates a case in any mode. Its pictures are labelled in the case's units.
 // It fails with an [*excoil.Error].
 func Rate(ctx context.Context, c design.Case) (*Coil, error) {
-	m, err := modules.Lookup(c.Module)
+	if tree := input.ParseTree(c.Inputs); tree != nil { // the rating refuses any other
+		c.Inputs, _ = tree.With("solver.tube_states", true).JSON() // what was just read can be written
+	}
+	result, err := design.Calculate(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	result, err := modules.Calculate(ctx, c.Module, withTubeStates(c.Inputs))
-	if err != nil {
-		return nil, err
-	}
+	m, _ := modules.Lookup(c.Module) // it has just rated
 	var given struct {
 		Circuitry excoil.Circuitry `json:"circuitry"`
 		Ref       struct {
@@ -104,21 +102,6 @@ func Rate(ctx context.Context, c design.Case) (*Coil, error) {
 	}
 	coil.pipes, err = tracePipes(&result.Results, given.Circuitry)
 	return coil, err
-}
-
-// withTubeStates asks for the state of each tube. It leaves malformed inputs for the rating to refuse.
-func withTubeStates(inputs []byte) []byte {
-	var groups map[string]jsontext.Value
-	var solver map[string]jsontext.Value
-	if json.Unmarshal(inputs, &groups) != nil || groups == nil || groups["solver"] != nil && json.Unmarshal(groups["solver"], &solver) != nil {
-		return inputs
-	}
-	asked := map[string]jsontext.Value{}
-	maps.Copy(asked, solver)
-	asked["tube_states"] = jsontext.Value("true")
-	groups["solver"], _ = json.Marshal(asked, json.Deterministic(true)) // what was just read can be written
-	inputs, _ = json.Marshal(groups, json.Deterministic(true))
-	return inputs
 }
 
 type picture interface {

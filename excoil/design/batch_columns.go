@@ -63,7 +63,11 @@ func (c catalogue[T]) resembles(name string) bool {
 
 // unknown words a name that is not in the catalogue.
 func (c catalogue[T]) unknown(name, message string) string {
-	if likely := c.likely(name); likely != nil {
+	return suggesting(message, c.likely(name))
+}
+
+func suggesting(message string, likely []string) string {
+	if likely != nil {
 		return message + "; did you mean " + strings.Join(likely, " or ") + "?"
 	}
 	return message

@@ -79,7 +79,8 @@ func (g *grid) measuredColumns(results catalogue[route]) (map[int]output, error)
 		case known:
 			measured[place] = o
 		case results.resembles(name):
-			faults = append(faults, columnFault(name, g.inputs.unknown(name, results.unknown(name, "is neither an input nor a result"))))
+			likely := slices.Compact(slices.Concat(g.inputs.likely(name), results.likely(name)))
+			faults = append(faults, columnFault(name, suggesting("is neither an input nor a result", likely)))
 		}
 	}
 	if faults != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/excoil/internal/given"
 	"github.com/coilworks/coilworks/excoil/modules"
+	"github.com/coilworks/coilworks/internal/input"
 )
 
 // A bench rates the case's coil, as solved, away from its design point.
@@ -20,7 +21,9 @@ type bench struct {
 	warnings []excoil.Warning
 	liquid   *fluid.Liquid // nil for steam
 
-	inputs, air, tube map[string]any
+	// inputs rate the coil once they are given its flows, and tube names the group of its fluid.
+	inputs input.Tree
+	tube   string
 	// rated holds nil where the coil has no rating.
 	rated map[trial]*excoil.Performance
 }
@@ -45,36 +48,22 @@ func newBench(ctx context.Context, module string, inputs json.RawMessage) (*benc
 	b := &bench{module: result.Module, design: d, warnings: result.Warnings, rated: map[trial]*excoil.Performance{atLoad(1): d}}
 
 	m, _ := modules.Lookup(module) // it has just rated
-	inputs = m.ToSI(inputs, m.Terms(modules.SI))
+	b.inputs = input.ParseTree(m.ToSI(inputs, m.Terms(modules.SI))).
+		Without("mode", "solve_for", "target", "solver.tube_states", "steam.Q_target_W", "water.Vdot_m3_s", "water.T_out_C", "fluid.Vdot_m3_s").
+		Without("air.Vdot_m3_s", "air.v_face_m_s", "air.Vdot_std_m3_s", "air.fan_curve", "air.RH_in", "air.Twb_in_C", "air.Tdp_in_C").
+		With("geometry.rows", d.Geometry.Rows).With("geometry.tube_length_m", d.Geometry.TubeLength).With("geometry.fpi", d.Geometry.FPI).
+		With("air.W_in_kg_kg", d.Air.WIn)
+	if b.module == excoil.Steam {
+		return b, nil
+	}
 	var liquids struct{ Water, Fluid excoil.Glycol }
-	if err := errors.Join(json.Unmarshal(inputs, &b.inputs), json.Unmarshal(inputs, &liquids)); err != nil {
+	if err := json.Unmarshal(inputs, &liquids); err != nil {
 		return nil, refuse(excoil.InvalidInput, "", "%v", err)
 	}
-	group := func(name string, except ...string) map[string]any {
-		members, _ := b.inputs[name].(map[string]any)
-		for _, key := range except {
-			delete(members, key)
-		}
-		return members
+	if b.tube = "water"; b.module == excoil.DryCooler {
+		b.tube = "fluid"
 	}
-	for _, key := range []string{"mode", "solve_for", "target"} {
-		delete(b.inputs, key)
-	}
-	group("solver", "tube_states")
-	geometry := group("geometry")
-	geometry["rows"], geometry["tube_length_m"], geometry["fpi"] = d.Geometry.Rows, d.Geometry.TubeLength, d.Geometry.FPI
-	b.air = group("air", "Vdot_m3_s", "v_face_m_s", "Vdot_std_m3_s", "fan_curve", "RH_in", "Twb_in_C", "Tdp_in_C")
-	b.air["W_in_kg_kg"] = d.Air.WIn
-	switch b.module {
-	case excoil.Steam:
-		b.tube = group("steam", "Q_target_W")
-	case excoil.DryCooler:
-		b.tube = group("fluid", "Vdot_m3_s")
-		b.liquid, _, err = given.Liquid(liquids.Fluid)
-	default:
-		b.tube = group("water", "Vdot_m3_s", "T_out_C")
-		b.liquid, _, err = given.Liquid(liquids.Water)
-	}
+	b.liquid, _, err = given.Liquid(cmp.Or(liquids.Water, liquids.Fluid))
 	return b, err
 }
 
@@ -87,14 +76,14 @@ func (b *bench) rate(ctx context.Context, t trial) (*excoil.Performance, error) 
 		return p, nil
 	}
 	d := b.design
-	b.air["mdot_dry_kg_s"], b.air["T_in_C"] = t.air*d.Air.MassFlow, d.Air.TIn+t.warmer
+	tree := b.inputs.With("air.mdot_dry_kg_s", t.air*d.Air.MassFlow).With("air.T_in_C", d.Air.TIn+t.warmer)
 	if b.liquid != nil {
-		b.tube["mdot_kg_s"] = t.load * d.Tube.MassFlow
+		tree = tree.With(b.tube+".mdot_kg_s", t.load*d.Tube.MassFlow)
 	} else {
 		pressure, _ := fluid.Steam().DewPressure(lerp(d.Air.TIn, d.Tube.TSat, t.load))
-		b.tube["P_steam_kPa"] = (pressure - d.Air.Pressure) / 1e3
+		tree = tree.With("steam.P_steam_kPa", (pressure-d.Air.Pressure)/1e3)
 	}
-	inputs, _ := json.Marshal(b.inputs) // they were JSON
+	inputs, _ := tree.JSON() // they were JSON
 	result, err := modules.Calculate(ctx, string(b.module), inputs)
 	if failure, ok := errors.AsType[*excoil.Error](err); ok && failure.Code != excoil.Timeout {
 		b.rated[t] = nil

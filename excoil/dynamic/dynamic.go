@@ -24,7 +24,7 @@ import (
 type Request struct {
 	Module string          `json:"module" check:"required,enum=chilled_water|hot_water|dry_cooler|steam" doc:"The kind of coil."`
 	Inputs json.RawMessage `json:"inputs" check:"required" doc:"The coil and its design conditions, as for excoil_calculate. An object, not a string."`
-	Units  modules.Units   `json:"units,omitzero" check:"enum=SI|IP" doc:"Inputs may use either system. The bond graphs are always in SI."`
+	Units  modules.Units   `json:"units,omitzero" check:"enum=SI|IP" doc:"The units of the fit, the loop's settings, warnings and assumptions. The bond graphs are always in SI. Inputs may use either."`
 	Loop   Loop            `json:"loop,omitzero" doc:"Also build a loop in which a valve and a PI controller hold a zone at its set point with this coil."`
 }
 

@@ -86,7 +86,12 @@ func (d decoder) object(of *Field, v reflect.Value) error {
 			d.report.add(Problem{Field: f.path, Message: givenTwice})
 		default:
 			seen |= f.bit
-			return d.value(f, f.in(v), f.path, false)
+			before := len(d.report)
+			err := d.value(f, f.in(v), f.path, false)
+			if len(d.report) > before && f.absent(f.in(v)) {
+				d.report[before].unread = f.Group
+			}
+			return err
 		}
 		return d.skip()
 	})
@@ -250,13 +255,19 @@ func describe(value jsontext.Value, want string) string {
 	default:
 		return clip(string(value))
 	}
-	content := jsontext.Value(unquote(value))
+	content, wantNumber := jsontext.Value(unquote(value)), strings.HasSuffix(want, "number")
 	switch kind := content.Kind(); {
+	case wantNumber && kind == jsontext.KindNumber && hasCommas(content):
+		return "the string " + clip(string(value)) + ": write a decimal point, with no quotes and no thousands separator"
 	case !content.IsValid():
 	case kind == jsontext.KindBeginObject, kind == jsontext.KindBeginArray:
 		return "a string that contains JSON: send the JSON itself"
-	case kind == jsontext.KindNumber && strings.HasSuffix(want, "number"):
+	case wantNumber && kind == jsontext.KindNumber:
 		return "the string " + clip(string(value)) + ": remove the quotes"
 	}
 	return "the string " + strconv.Quote(clip(string(content)))
+}
+
+func hasCommas(number []byte) bool {
+	return bytes.Contains(number, []byte(",")) && len(bytes.Trim(number, "-0123456789.,")) == 0
 }

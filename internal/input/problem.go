@@ -22,7 +22,8 @@ type Problem struct {
 	Message string
 	Limit   bool // a safeguard was exceeded
 
-	group *Group // set when the problem concerns the group that Field is in
+	group  *Group // set when the problem concerns the group that Field is in
+	unread *Group // set when Field was given for this group, but could not be read
 }
 
 // String gives the field and the message as one line.
@@ -49,13 +50,15 @@ func Merge(first, second []Problem) []Problem {
 }
 
 func (p Problem) followsFrom(cause Problem) bool {
-	if p.group == nil {
-		return within(p.Field, cause.Field)
-	}
-	parent := p.Field[:strings.LastIndexByte(p.Field, '.')+1]
-	return slices.ContainsFunc(p.group.Members, func(m *Field) bool {
-		return within(parent+m.Name, cause.Field)
-	})
+	return within(p.Field, cause.Field) ||
+		p.group.any(p.Field, func(member string) bool { return within(member, cause.Field) }) ||
+		cause.unread.any(cause.Field, func(member string) bool { return member == p.Field })
+}
+
+// any tests the path of each member of a group, given that of one. A nil group has none.
+func (g *Group) any(path string, test func(member string) bool) bool {
+	parent := path[:strings.LastIndexByte(path, '.')+1]
+	return g != nil && slices.ContainsFunc(g.Members, func(m *Field) bool { return test(parent + m.Name) })
 }
 
 func within(path, parent string) bool {

@@ -30,6 +30,13 @@ func Syntax(data []byte) *Problem {
 	return s.finish(s.skip())
 }
 
+// Sound reports that [Decode] would read a document to its end: it passes [Screen], but for repeated names.
+func Sound(data []byte) bool {
+	s := newScanner(data, jsontext.AllowDuplicateNames(true))
+	defer s.release()
+	return s.skip() == nil && len(bytes.TrimLeft(data[s.InputOffset():], space)) == 0
+}
+
 // A scanner reads one document and keeps count for the safeguards.
 type scanner struct {
 	jsontext.Decoder

@@ -18,6 +18,7 @@ var units = []struct{ suffix, unit string }{
 	{"_m_s", "m/s"},
 	{"_N_m", "N/m"},
 	{"_W_K", "W/K"},
+	{"_J_K", "J/K"},
 	{"_kPa", "kPa"},
 	{"_pct", "%"},
 	{"_Pa", "Pa"},

@@ -19,6 +19,8 @@ type Terms struct {
 	// IP asks for results in inch-pound units.
 	IP    bool
 	Fluid Fluid
+	// Verbatim names the members of a result that stay as they are.
+	Verbatim []string
 
 	typed  map[string]Unit   // by SI path
 	faults map[string]string // by the path of a name that could not be converted
@@ -47,7 +49,7 @@ func (t *Terms) ReadMember(document []byte, name string, plan *input.Plan) []byt
 }
 
 func isObject(v jsontext.Value) bool {
-	return v.Kind() == jsontext.KindBeginObject && input.Syntax(v) == nil
+	return v.Kind() == jsontext.KindBeginObject && input.Sound(v)
 }
 
 // MayHold is a quick test that is false for JSON with no inch-pound name, and seldom true for it.
@@ -83,6 +85,8 @@ func (t *Terms) readObject(v jsontext.Value, plan *input.Plan, path string) json
 		case f == nil:
 		case m.value.Kind() == jsontext.KindNull:
 			continue
+		case unit != Unit{} && given[f.Name] == m.name:
+			t.fault(join(path, m.name), "is given more than once")
 		case unit != Unit{} && given[f.Name] != "":
 			t.fault(join(path, m.name), "is given as "+given[f.Name]+" too: give only one of them")
 		default:
@@ -99,9 +103,6 @@ func (t *Terms) readValue(v jsontext.Value, f *input.Field, unit Unit, path stri
 	switch kind := v.Kind(); {
 	case kind == jsontext.KindBeginArray && f.List && (f.Plan != nil || unit != Unit{}) && !strings.HasSuffix(path, "]"):
 		return mapArray(v, func(i int, entry jsontext.Value) jsontext.Value {
-			if i > input.MaxEntries && !f.Bulk {
-				return entry
-			}
 			return t.readValue(entry, f, unit, path+"["+strconv.Itoa(i)+"]")
 		})
 	case kind == jsontext.KindBeginObject && f.Plan != nil:

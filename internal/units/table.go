@@ -41,6 +41,8 @@ const (
 var (
 	inches       = Unit{"_in", "in", inch, 0}
 	feet         = Unit{"_ft", "ft", foot, 0}
+	cubicFeet    = Unit{"_ft3", "ft³", foot3, 0}
+	gallons      = Unit{"_gal", "gal", gallon, 0}
 	feetAMinute  = Unit{"_fpm", "ft/min", foot / minute, 0}
 	feetASecond  = Unit{"_ft_s", "ft/s", foot, 0}
 	inchesWater  = Unit{"_inH2O", "inH₂O", 1000 * gravity * inch, 0}
@@ -58,7 +60,8 @@ var table = []struct {
 	{"_m", place.isAltitude, []Unit{feet}},
 	{"_m", nil, []Unit{inches, feet}},
 	{"_m2", nil, []Unit{{"_ft2", "ft²", foot2, 0}}},
-	{"_m3", nil, []Unit{{"_gal", "gal", gallon, 0}, {"_ft3", "ft³", foot3, 0}}},
+	{"_m3", place.isZone, []Unit{cubicFeet, gallons}},
+	{"_m3", nil, []Unit{gallons, cubicFeet}},
 	{"_m_s", place.isAir, []Unit{feetAMinute, feetASecond}},
 	{"_m_s", nil, []Unit{feetASecond, {"_fps", "ft/s", foot, 0}, feetAMinute}},
 	{"_m3_s", place.isAir, []Unit{{"_cfm", "cfm", foot3 / minute, 0}}},
@@ -83,6 +86,7 @@ var table = []struct {
 	{"_J_kg", place.isMoistAir, []Unit{{"_Btu_lb", "Btu/lb", btu / pound, 0.240 * 32}}},
 	{"_J_kg", nil, []Unit{{"_Btu_lb", "Btu/lb", btu / pound, 0}}},
 	{"_J_kgK", nil, []Unit{{"_Btu_lbF", "Btu/(lb·°F)", btu / pound / rankine, 0}}},
+	{"_J_K", nil, []Unit{{"_Btu_F", "Btu/°F", btu / rankine, 0}}},
 	{"_W_K", nil, []Unit{{"_Btu_hF", "Btu/(h·°F)", btu / hour / rankine, 0}}},
 	{"_W_mK", nil, []Unit{{"_Btu_hftF", "Btu/(h·ft·°F)", btu / hour / foot / rankine, 0}}},
 	{"_W_m2K", nil, []Unit{{"_Btu_hft2F", "Btu/(h·ft²·°F)", btu / hour / foot2 / rankine, 0}}},
@@ -108,6 +112,7 @@ type place struct {
 }
 
 func (p place) isAltitude() bool   { return strings.HasPrefix(p.name, "altitude") }
+func (p place) isZone() bool       { return strings.HasPrefix(p.name, "zone") }
 func (p place) isMoistAir() bool   { return p.fluid == MoistAir }
 func (p place) isAirDrop() bool    { return p.isDrop() && p.isAir() }
 func (p place) isLiquidDrop() bool { return p.isDrop() && p.fluid == Liquid }

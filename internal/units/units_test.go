@@ -19,7 +19,7 @@ var nist = map[string]float64{
 	"_lb_lb": 1, "_gr_lb": 6.479891e-5 / 4.535924e-1,
 	"_inH2O": 2.490889e2, "_ftH2O": 2.989067e3, "_inHg": 3.386389e3, "_psi": 6.894757e3, "_psia": 6.894757e3, "_psig": 6.894757,
 	"_F": 5.555556e-1, "_R": 5.555556e-1, "_Btu_h": 2.930711e-1, "_MBH": 2.930711e2, "_tons": 3.516853e3,
-	"_Btu_lb": 2.326e3, "_Btu_lbF": 4.1868e3, "_Btu_hF": 1 / 1.895634, "_Btu_hftF": 1.730735, "_Btu_hft2F": 5.678263,
+	"_Btu_lb": 2.326e3, "_Btu_lbF": 4.1868e3, "_Btu_F": 1.899101e3, "_Btu_hF": 1 / 1.895634, "_Btu_hftF": 1.730735, "_Btu_hft2F": 5.678263,
 	"_hft2F_Btu": 1.761102e-1, "_lb_fth": 4.133789e-4, "_lbf_ft": 1.459390e1,
 }
 
@@ -81,7 +81,8 @@ func TestWhatCannotBeReadIsLeftForTheDecoder(t *testing.T) {
 		`{"length_in": 10, "heights_ft": [1, [2], "3"]}`: `{"length_m":0.254,"heights_m":[0.3048,[2],"3"]}`,
 		`{"length_m": null, "length_\u0069n": 1}`:        `{"length_m":0.0254}`,
 		`{"length_in": 1, "length_m": 1}`:                `{"length_in":1,"length_m":1}`,
-		`{"length_in": 1e999, "": 1}`:                    `{"length_m":1e999,"":1}`,
+		`{"length_in": 1e999}`:                           `{"length_in": 1e999}`,
+		`{"length_in": 1, "length_in": 2, "": 1}`:        `{"length_m":0.0254,"length_in":2,"":1}`,
 		`{"length_in": 1,}`:                              `{"length_in": 1,}`,
 		`[1]`:                                            `[1]`,
 	} {

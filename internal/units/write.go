@@ -51,6 +51,7 @@ func (t *Terms) writeMembers(members []member, path string, inherited Unit) []me
 	for i, m := range members {
 		at := join(path, m.name)
 		switch unit := t.Unit(at); {
+		case slices.Contains(t.Verbatim, m.name):
 		case field != "" && m.name == "field" && find(members, "message") != nil:
 			typed, _ := t.Explain(field, "")
 			members[i].value = quote(typed)

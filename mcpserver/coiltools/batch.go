@@ -1,11 +1,14 @@
 package coiltools
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 
 	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
@@ -19,6 +22,7 @@ const (
 	mostBatchRows   = 10000
 	mostBatchValues = 44000
 	mostBatchErrors = 20
+	mostColumns     = 256
 	mostColumnBytes = 4 << 20
 )
 
@@ -66,6 +70,17 @@ func (in batchArguments) columns() (map[string][]any, error) {
 	if len(in.Columns) > mostColumnBytes {
 		return refuse(excoil.LimitExceeded, "columns", "exceed the limit of %d MiB", mostColumnBytes>>20)
 	}
+	names, rows := measure(in.Columns)
+	outputs := cmp.Or(len(in.Outputs), len(design.DefaultOutputs()))
+	switch {
+	case names > mostColumns:
+		return refuse(excoil.LimitExceeded, "columns", "exceed the limit of %d", mostColumns)
+	case rows > mostBatchRows:
+		return refuse(excoil.LimitExceeded, "columns", "have more rows than the limit of %d: send them in parts", mostBatchRows)
+	case rows*outputs > mostBatchValues:
+		return refuse(excoil.LimitExceeded, "outputs", "%d of them for %d rows exceed the limit of %d values: ask for at most %d, or send the rows in parts",
+			outputs, rows, mostBatchValues, mostBatchValues/rows)
+	}
 	if p := input.Syntax(in.Columns); p != nil {
 		return refuse(excoil.InvalidInput, "columns", "%s", p.Message)
 	}
@@ -73,19 +88,24 @@ func (in batchArguments) columns() (map[string][]any, error) {
 	if err := jsonv2.Unmarshal(in.Columns, &columns); err != nil {
 		return refuse(excoil.InvalidInput, "columns", `must give each input a list of values, such as {"air.T_in_C": [24, 26]}`)
 	}
-	rows, outputs := 0, len(in.Outputs)
-	if outputs == 0 {
-		outputs = len(design.DefaultOutputs())
-	}
-	for _, column := range columns {
-		rows = max(rows, len(column))
-	}
-	switch {
-	case rows > mostBatchRows:
-		return refuse(excoil.LimitExceeded, "columns", "have %d rows, past the limit of %d: send them in parts", rows, mostBatchRows)
-	case rows*outputs > mostBatchValues:
-		return refuse(excoil.LimitExceeded, "outputs", "%d of them for %d rows exceed the limit of %d values: ask for at most %d, or send the rows in parts",
-			outputs, rows, mostBatchValues, mostBatchValues/rows)
-	}
 	return columns, nil
+}
+
+// measure counts the names of an object and the entries of its longest list, until one is past its limit.
+func measure(columns []byte) (names, rows int) {
+	d := jsontext.NewDecoder(bytes.NewBuffer(columns), jsontext.AllowDuplicateNames(true))
+	for names <= mostColumns && rows <= mostBatchRows {
+		if _, err := d.ReadToken(); err != nil {
+			break
+		}
+		if d.StackDepth() >= 1 {
+			_, tokens := d.StackIndex(1)
+			names = int(tokens+1) / 2
+		}
+		if d.StackDepth() >= 2 {
+			_, entries := d.StackIndex(2)
+			rows = max(rows, int(entries))
+		}
+	}
+	return names, rows
 }

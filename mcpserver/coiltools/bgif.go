@@ -1,7 +1,6 @@
 package coiltools
 
 import (
-	"encoding/json"
 	"reflect"
 
 	"github.com/coilworks/coilworks/excoil/dynamic"
@@ -15,16 +14,11 @@ func ToBGIF() mcpserver.Tool {
 		Name: "excoil_to_bgif",
 		Description: "Turns a water or steam coil into a bond-graph component with the thermal mass of its metal and fluid, " +
 			"and gives a model that runs it. Its flows and entering temperatures are parameters that take expressions. " +
-			"With loop, it also builds a tuned valve loop around a zone, for simulate and analyze_frequency. The result is always in SI.",
+			"With loop, it also builds a tuned valve loop around a zone, for simulate and analyze_frequency. The bond graphs are always in SI.",
 		Calculation: true,
-	}, dynamic.ToBGIF).Translated(siResults{translator{input.PlanOf(reflect.TypeFor[dynamic.Request]())}})
-}
-
-// siResults translates the arguments alone: in a bond graph, air_T_in_C is a name that expressions use.
-type siResults struct{ translator }
-
-func (t siResults) Call(arguments json.RawMessage, run func(json.RawMessage) (any, error)) (any, error) {
-	arguments, terms := t.toSI(arguments)
-	out, err := run(arguments)
-	return out, restate(err, terms)
+	}, dynamic.ToBGIF).Translated(translator{
+		arguments: input.PlanOf(reflect.TypeFor[dynamic.Request]()),
+		// In a bond graph, air_T_in_C is a name that expressions use.
+		verbatim: []string{"component", "bgif", "analyze_frequency"},
+	})
 }

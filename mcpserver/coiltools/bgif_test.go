@@ -91,6 +91,25 @@ func TestToBGIFRefusesAndCountsAsACalculation(t *testing.T) {
 	assert.Equal(t, http.StatusTooManyRequests, c.try("excoil_to_bgif", steam).Code)
 }
 
+func TestInchPoundResultsLeaveTheGraphsInSI(t *testing.T) {
+	type answer struct {
+		Component json.RawMessage
+		Fit       map[string]float64
+		Loop      struct {
+			Settings map[string]float64
+			BGIF     json.RawMessage
+			OpenLoop json.RawMessage `json:"analyze_frequency"`
+		}
+	}
+	const loop = `"loop": {"setpoint_C": 25, "zone_volume_m3": 1000}`
+	si := conforming[answer](t, "excoil_to_bgif", caseWith(t, excoil.ChilledWater, loop))
+	ip := conforming[answer](t, "excoil_to_bgif", caseWith(t, excoil.ChilledWater, `"units": "IP", `+loop))
+	assert.Equal(t, []json.RawMessage{si.Component, si.Loop.BGIF, si.Loop.OpenLoop}, []json.RawMessage{ip.Component, ip.Loop.BGIF, ip.Loop.OpenLoop})
+	assert.InDelta(t, 77, ip.Loop.Settings["setpoint_F"], 1e-9)
+	assert.InDelta(t, 35314.67, ip.Loop.Settings["zone_volume_ft3"], 0.01)
+	assert.InEpsilon(t, si.Fit["metal_J_K"]/1899.1, ip.Fit["metal_Btu_F"], 1e-6)
+}
+
 func BenchmarkToBGIFWithALoop(b *testing.B) {
 	tool, arguments := coiltools.ToBGIF(), json.RawMessage(caseWith(b, excoil.ChilledWater, `"loop": {"setpoint_C": 24}`))
 	for b.Loop() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/modules"
@@ -17,12 +18,18 @@ import (
 )
 
 // A translator stands between a client's units and a tool that knows only SI.
-type translator struct{ arguments *input.Plan }
+type translator struct {
+	arguments *input.Plan
+	verbatim  []string // as in [units.Terms]
+}
 
 func (translator) Widen(schema json.RawMessage) json.RawMessage { return units.Either(schema) }
 
+// Longer arguments may break a safeguard, which the tool finds sooner than their units are read.
+const mostUnscreened = 64 << 10
+
 func (t translator) Call(arguments json.RawMessage, run func(json.RawMessage) (any, error)) (any, error) {
-	if !bytes.Contains(arguments, []byte(`"IP"`)) && !units.MayHold(arguments) {
+	if len(arguments) > mostUnscreened && !input.Sound(arguments) || !bytes.Contains(arguments, []byte(`"IP"`)) && !units.MayHold(arguments) {
 		return run(arguments)
 	}
 	arguments, terms := t.toSI(arguments)
@@ -47,7 +54,7 @@ func (t translator) toSI(arguments json.RawMessage) (json.RawMessage, *units.Ter
 		Fluid  any `json:"fluid"`
 		Units  any `json:"units"`
 	}
-	_ = jsonv2.Unmarshal(arguments, &about) // the tool refuses what cannot be read
+	_ = jsonv2.Unmarshal(arguments, &about, jsontext.AllowDuplicateNames(true)) // the tool refuses what cannot be read
 	module, _ := about.Module.(string)
 	fluid, _ := about.Fluid.(string)
 	terms := new(units.Terms)
@@ -57,7 +64,7 @@ func (t translator) toSI(arguments json.RawMessage) (json.RawMessage, *units.Ter
 	} else if strings.EqualFold(strings.TrimSpace(fluid), properties.Air) {
 		terms.Fluid = units.MoistAir
 	}
-	terms.IP = about.Units == string(modules.IP)
+	terms.IP, terms.Verbatim = about.Units == string(modules.IP), t.verbatim
 	return terms.Read(arguments, t.arguments), terms
 }
 

@@ -204,7 +204,7 @@ func TestBatchTool(t *testing.T) {
 	assert.Positive(t, *got.Columns["Q_total_Btu_h"][30])
 
 	for want, arguments := range map[string]string{
-		"past the limit of 10000": batchOf(t, 10001, ""),
+		"than the limit of 10000": batchOf(t, 10001, ""),
 		"ask for at most 5":       batchOf(t, 8760, ""),
 		"a list of values":        strings.NewReplacer("[", "", "]", "").Replace(batchOf(t, 1, "")),
 		"is given more than once": strings.Replace(batchOf(t, 1, ""), "]", `], "air.T_in_F": [1]`, 1),
