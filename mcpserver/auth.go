@@ -69,6 +69,11 @@ func (g *Gate) Authenticate(r *http.Request, auth Authenticator, surface string)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), g.limits.Timeout)
 	defer cancel()
+	done, err := g.lookups.await(ctx, token)
+	if err != nil {
+		return Principal{}, err
+	}
+	defer done()
 	caller, err := auth.Authenticate(ctx, token)
 	switch {
 	case errors.Is(err, ErrInvalidToken):

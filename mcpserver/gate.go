@@ -16,6 +16,8 @@ type Gate struct {
 	// slow client keeps nobody waiting. What bounds the memory of slow clients
 	// is that all but a small transfer needs a slot of its own kind.
 	work, mediumTransfers, largeTransfers *slots
+	// lookups go by token, since the account is not known yet, and counts by account.
+	lookups, counts *turns
 }
 
 // NewGate returns a gate that counts in quotas, or in this process when that is nil.
@@ -32,6 +34,8 @@ func NewGate(limits Limits, quotas QuotaStore) (*Gate, error) {
 		work:            newSlots("requests", each, all),
 		mediumTransfers: newSlots("transfers above 64 KiB", mediumPerSlot*min(each, Unlimited/mediumPerSlot), Unlimited),
 		largeTransfers:  newSlots("transfers above 1 MiB", each, all),
+		lookups:         newTurns(each),
+		counts:          newTurns(each),
 	}, nil
 }
 
@@ -62,6 +66,11 @@ func (g *Gate) count(ctx context.Context, what string, caller Principal, limit i
 	}
 	ctx, cancel := context.WithTimeout(ctx, g.limits.Timeout)
 	defer cancel()
+	done, err := g.counts.await(ctx, caller.Account)
+	if err != nil {
+		return err
+	}
+	defer done()
 	switch wait, err := g.quotas.Take(ctx, what+":"+caller.Account, limit, time.Minute); {
 	case err != nil:
 		return Unavailable(err)

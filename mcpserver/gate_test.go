@@ -165,6 +165,45 @@ func TestAHangingAuthenticatorGives503(t *testing.T) {
 	})
 }
 
+// A counter is a store that serves one request at a time, each in a millisecond.
+type counter chan struct{}
+
+func (c counter) Take(context.Context, string, int, time.Duration) (time.Duration, error) {
+	c <- struct{}{}
+	time.Sleep(time.Millisecond)
+	<-c
+	return 0, nil
+}
+
+func (c counter) Authenticate(ctx context.Context, token string) (mcpserver.Principal, error) {
+	_, err := c.Take(ctx, "", 0, 0)
+	return mcpserver.Principal{Account: token}, err
+}
+
+func TestAFloodDoesNotQueueAtAStoreAheadOfOthers(t *testing.T) {
+	for name, stores := range map[string]func(counter) (mcpserver.Authenticator, mcpserver.QuotaStore){
+		"tokens": func(c counter) (mcpserver.Authenticator, mcpserver.QuotaStore) { return c, nil },
+		"quotas": func(c counter) (mcpserver.Authenticator, mcpserver.QuotaStore) { return accounts, c },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			auth, quotas := stores(make(counter, 1))
+			gate, err := mcpserver.NewGate(mcpserver.PrivateLimits(), quotas)
+			require.NoError(t, err)
+			handler, err := mcpserver.NewPrivate(nil, auth, mcpserver.Options{Gate: gate})
+			require.NoError(t, err)
+			e, start := &endpoint{Handler: handler}, time.Now()
+			var flood sync.WaitGroup
+			for range 100 {
+				flood.Go(func() { e.send("", token("of-hog")) })
+			}
+			synctest.Wait()
+			e.expect(t, 1, 200, ping)
+			assert.Equal(t, 3*time.Millisecond, time.Since(start), "%s: two of the flood go first", name)
+			flood.Wait()
+		})
+	}
+}
+
 func TestAPrincipalWithNoAccountIsNotAdmitted(t *testing.T) {
 	var log strings.Builder
 	handler, err := mcpserver.NewPrivate(nil, mcpserver.AuthenticatorFunc(func(context.Context, string) (mcpserver.Principal, error) {
