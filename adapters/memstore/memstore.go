@@ -25,6 +25,7 @@ type Store struct {
 	attempts    map[accounts.Digest]attempts
 
 	projects                 map[string][]*project // by owner, in the order of their IDs
+	space                    map[string]int64      // by owner
 	lastProject, lastVersion int32
 }
 
@@ -44,6 +45,7 @@ func New() *Store {
 		sessions:    map[accounts.Digest]accounts.Session{},
 		attempts:    map[accounts.Digest]attempts{},
 		projects:    map[string][]*project{},
+		space:       map[string]int64{},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/mcpserver"
 )
 
@@ -46,10 +47,13 @@ func (s *Store) Get(_ context.Context, owner string, projectID, versionID int32)
 	return mcpserver.Project{}, nil, mcpserver.ErrNotFound
 }
 
-// CreateProject saves a project and its first version, if it has one, and sets their IDs.
-func (s *Store) CreateProject(_ context.Context, owner string, p *mcpserver.Project, first *mcpserver.Version) error {
+// CreateProject implements [projects.Store].
+func (s *Store) CreateProject(_ context.Context, owner string, p *mcpserver.Project, first *mcpserver.Version, maxBytes int64) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if !s.claim(owner, projects.ProjectSize+projects.VersionSize(first), maxBytes) {
+		return projects.ErrFull
+	}
 	s.lastProject++
 	p.ID = s.lastProject
 	saved := &project{Project: *p}
@@ -60,18 +64,29 @@ func (s *Store) CreateProject(_ context.Context, owner string, p *mcpserver.Proj
 	return nil
 }
 
-// AddVersion saves the next version of an owner's project, and sets its ID and number.
-func (s *Store) AddVersion(_ context.Context, owner string, projectID int32, status string, v *mcpserver.Version) error {
+// AddVersion implements [projects.Store].
+func (s *Store) AddVersion(_ context.Context, owner string, projectID int32, status string, v *mcpserver.Version, maxBytes int64) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i, found := s.locate(owner, projectID)
 	if !found {
 		return mcpserver.ErrNotFound
 	}
+	if !s.claim(owner, projects.VersionSize(v), maxBytes) {
+		return projects.ErrFull
+	}
 	p := s.projects[owner][i]
 	p.UpdatedAt, p.Status = v.CreatedAt, cmp.Or(status, p.Status)
 	s.add(p, v)
 	return nil
+}
+
+func (s *Store) claim(owner string, size, maxBytes int64) bool {
+	fits := s.space[owner]+size <= maxBytes
+	if fits {
+		s.space[owner] += size
+	}
+	return fits
 }
 
 func (s *Store) locate(owner string, id int32) (int, bool) {

@@ -9,12 +9,12 @@ import (
 )
 
 func Example() {
-	ctx, store := context.Background(), memstore.New()
-	first, _ := projects.Create(ctx, store, "engineer", projects.Draft{Name: "Roof unit", Type: "dx_cond", Inputs: []byte(`{"geometry":{"rows":2}}`)})
-	second, _ := projects.Revise(ctx, store, "engineer", projects.Revision{ProjectID: int(first.ProjectID), Inputs: []byte(`{"geometry":{"rows":3}}`)})
+	ctx, archive := context.Background(), projects.Archive{Store: memstore.New()}
+	first, _ := archive.Create(ctx, "engineer", projects.Draft{Name: "Roof unit", Type: "dx_cond", Inputs: []byte(`{"geometry":{"rows":2}}`)})
+	second, _ := archive.Revise(ctx, "engineer", projects.Revision{ProjectID: int(first.ProjectID), Inputs: []byte(`{"geometry":{"rows":3}}`)})
 	fmt.Println(first.Version, second.Version)
 
-	_, err := projects.Create(ctx, store, "engineer", projects.Draft{Name: "Roof unit", Type: "dx_cond", Inputs: []byte(`{"a":1,"a":2}`)})
+	_, err := archive.Create(ctx, "engineer", projects.Draft{Name: "Roof unit", Type: "dx_cond", Inputs: []byte(`{"a":1,"a":2}`)})
 	fmt.Println(err)
 	// Output:
 	// 1 2

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,18 +18,18 @@ import (
 	"github.com/coilworks/coilworks/mcpserver"
 )
 
-// A Store is a [mcpserver.ProjectStore] that can be written to. Each method is
-// atomic, and an owner's projects become visible in the order of their IDs.
-type Store interface {
-	mcpserver.ProjectStore
-	// CreateProject saves a project, with a first version unless that is nil. It
-	// sets their IDs, and the version's number.
-	CreateProject(ctx context.Context, owner string, p *mcpserver.Project, first *mcpserver.Version) error
-	// AddVersion saves a project's next version, and sets its ID and number. The
-	// project is updated at v.CreatedAt, and takes the status unless that is
-	// empty. Another owner's project is [mcpserver.ErrNotFound].
-	AddVersion(ctx context.Context, owner string, projectID int32, status string, v *mcpserver.Version) error
+// An Archive checks projects, and saves them in a store.
+type Archive struct {
+	Store Store
+	// MaxBytes bounds the projects of one owner. Default: [DefaultMaxBytes].
+	MaxBytes int64
 }
+
+// DefaultMaxBytes holds about 40,000 rated coils.
+const DefaultMaxBytes = 256 << 20
+
+// CodeFull is the code of the [*mcpserver.Error] for an owner who has no room left.
+const CodeFull = "STORAGE_FULL"
 
 const maxNameLength = 200
 
@@ -56,8 +57,8 @@ type Receipt struct {
 	Version   int32 `json:"version,omitzero" doc:"The version's number within its project, from 1."`
 }
 
-// Create saves a project. A bad draft is a [*mcpserver.Error].
-func Create(ctx context.Context, store Store, owner string, d Draft) (Receipt, error) {
+// Create saves a project. A draft that is bad, or has no room, is a [*mcpserver.Error].
+func (a Archive) Create(ctx context.Context, owner string, d Draft) (Receipt, error) {
 	d.Name = strings.TrimSpace(d.Name)
 	if err := check(&d, d.Inputs, d.Results); err != nil {
 		return Receipt{}, err
@@ -77,23 +78,32 @@ func Create(ctx context.Context, store Store, owner string, d Draft) (Receipt, e
 	if d.Inputs == nil {
 		first = nil
 	}
-	if err := store.CreateProject(ctx, owner, &p, first); err != nil {
-		return Receipt{}, err
+	if err := a.Store.CreateProject(ctx, owner, &p, first, a.maxBytes()); err != nil {
+		return Receipt{}, a.explain(err)
 	}
 	return Receipt{p.ID, v.ID, v.Number}, nil
 }
 
 // Revise adds a version to one of the owner's projects, or returns
-// [mcpserver.ErrNotFound]. A bad revision is a [*mcpserver.Error].
-func Revise(ctx context.Context, store Store, owner string, r Revision) (Receipt, error) {
+// [mcpserver.ErrNotFound]. A revision that is bad, or has no room, is a [*mcpserver.Error].
+func (a Archive) Revise(ctx context.Context, owner string, r Revision) (Receipt, error) {
 	if err := check(&r, r.Inputs, r.Results); err != nil {
 		return Receipt{}, err
 	}
 	v := mcpserver.Version{Inputs: r.Inputs, Results: r.Results, CreatedAt: now()}
-	if err := store.AddVersion(ctx, owner, int32(r.ProjectID), r.Status, &v); err != nil {
-		return Receipt{}, err
+	if err := a.Store.AddVersion(ctx, owner, int32(r.ProjectID), r.Status, &v, a.maxBytes()); err != nil {
+		return Receipt{}, a.explain(err)
 	}
 	return Receipt{int32(r.ProjectID), v.ID, v.Number}, nil
+}
+
+func (a Archive) maxBytes() int64 { return cmp.Or(a.MaxBytes, DefaultMaxBytes) }
+
+func (a Archive) explain(err error) error {
+	if errors.Is(err, ErrFull) {
+		return &mcpserver.Error{Code: CodeFull, Message: fmt.Sprintf("nothing was saved: the account's projects would exceed the limit of %d bytes", a.maxBytes())}
+	}
+	return err
 }
 
 // check also keeps out JSON that could be saved but never sent again.

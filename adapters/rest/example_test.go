@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/coilworks/coilworks/adapters/memstore"
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/adapters/rest"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
@@ -18,7 +19,7 @@ import (
 func ExampleNew() {
 	ctx, store := context.Background(), memstore.New()
 	service := accounts.New(store)
-	api, err := rest.New(coiltools.All(), store, service.Authenticator(accounts.REST), mcpserver.Options{})
+	api, err := rest.New(coiltools.All(), projects.Archive{Store: store}, service.Authenticator(accounts.REST), mcpserver.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -23,12 +23,12 @@ type api struct {
 	mux  *http.ServeMux
 }
 
-// New returns the API, behind the bearer keys that auth accepts. With a nil
-// store it has no project routes.
+// New returns the API, behind the bearer keys that auth accepts. With an
+// archive that has no store, it has no project routes.
 //
 // Of the options it uses Name, Gate, AllowedHosts, Logger and Observe. Give it
 // the MCP endpoint's Gate, and an account has one set of quotas for both.
-func New(tools []mcpserver.Tool, store projects.Store, auth mcpserver.Authenticator, o mcpserver.Options) (_ http.Handler, err error) {
+func New(tools []mcpserver.Tool, archive projects.Archive, auth mcpserver.Authenticator, o mcpserver.Options) (_ http.Handler, err error) {
 	if auth == nil {
 		return nil, errors.New("rest: an Authenticator is needed")
 	}
@@ -38,7 +38,7 @@ func New(tools []mcpserver.Tool, store projects.Store, auth mcpserver.Authentica
 			return nil, err
 		}
 	}
-	routes := routesOf(tools, store)
+	routes := routesOf(tools, archive)
 	document, err := describe(o.Name, routes)
 	if err != nil {
 		return nil, err

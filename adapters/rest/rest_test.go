@@ -72,7 +72,7 @@ func newAPI(t *testing.T, store projects.Store, gate *mcpserver.Gate) *api {
 	t.Helper()
 	a := new(api)
 	var err error
-	a.Handler, err = rest.New(tools, store, mcpserver.AuthenticatorFunc(auth), mcpserver.Options{Gate: gate, Logger: slog.New(slog.NewTextHandler(&a.log, nil))})
+	a.Handler, err = rest.New(tools, projects.Archive{Store: store, MaxBytes: 2 << 20}, mcpserver.AuthenticatorFunc(auth), mcpserver.Options{Gate: gate, Logger: slog.New(slog.NewTextHandler(&a.log, nil))})
 	require.NoError(t, err)
 	return a
 }
@@ -197,12 +197,27 @@ func TestRefusalsAreJSONAndNameTheirCause(t *testing.T) {
 	assert.NotEmpty(t, refused.Header().Get("Retry-After"))
 }
 
+func TestAFullAccountCanReadButNotSave(t *testing.T) {
+	a := newAPI(t, memstore.New(), nil)
+	inputs := `"inputs":{"note":"` + strings.Repeat("a", 250<<10) + `"}}`
+	for range 8 {
+		require.Equal(t, http.StatusCreated, a.send("owner", "POST projects", `{"name":"n","type":"steam",`+inputs).Code)
+	}
+	for line, body := range map[string]string{"POST projects": `{"name":"n","type":"steam",` + inputs, "POST projects/1/versions": "{" + inputs} {
+		got := a.send("owner", line, body)
+		assert.Equal(t, http.StatusUnprocessableEntity, got.Code)
+		assert.Regexp(t, "STORAGE_FULL.*limit of 2097152 bytes", got.Body.String())
+	}
+	assert.Equal(t, http.StatusOK, a.send("owner", "GET projects/1", "").Code)
+	assert.Equal(t, http.StatusCreated, a.send("other", "POST projects", `{"name":"n","type":"steam",`+inputs).Code)
+}
+
 func TestTheCapCountsAResultOnce(t *testing.T) {
 	store := memstore.New()
 	a := newAPI(t, store, nil)
 	for size, status := range map[int]int{1000 << 10: http.StatusOK, 1 << 20: http.StatusUnprocessableEntity} {
 		inputs := fmt.Appendf(nil, `{"note":"%s"}`, strings.Repeat("a", size))
-		receipt, err := projects.Create(t.Context(), store, "owner", projects.Draft{Name: "n", Type: "steam", Inputs: inputs})
+		receipt, err := projects.Archive{Store: store}.Create(t.Context(), "owner", projects.Draft{Name: "n", Type: "steam", Inputs: inputs})
 		require.NoError(t, err)
 		assert.Equal(t, status, a.send("owner", fmt.Sprint("GET projects/", receipt.ProjectID), "").Code, size)
 	}
@@ -233,14 +248,14 @@ func TestAClientThatLeavesIsNoFailureToLog(t *testing.T) {
 	assert.Empty(t, a.log.String())
 }
 
-type full struct{ projects.Store }
+type failing struct{ projects.Store }
 
-func (full) CreateProject(context.Context, string, *mcpserver.Project, *mcpserver.Version) error {
+func (failing) CreateProject(context.Context, string, *mcpserver.Project, *mcpserver.Version, int64) error {
 	return assert.AnError
 }
 
 func TestAFailedSaveIsNotAcknowledged(t *testing.T) {
-	a := newAPI(t, full{}, nil)
+	a := newAPI(t, failing{}, nil)
 	got := a.send("owner", "POST projects", `{"name":"n","type":"steam"}`)
 	assert.Equal(t, http.StatusServiceUnavailable, got.Code)
 	assert.NotContains(t, got.Body.String(), assert.AnError.Error())
@@ -300,8 +315,8 @@ func TestTheDocumentDescribesWhatIsSentAndAnswered(t *testing.T) {
 }
 
 func TestBadConfigurationIsRefused(t *testing.T) {
-	_, err := rest.New(tools, nil, nil, mcpserver.Options{})
+	_, err := rest.New(tools, projects.Archive{}, nil, mcpserver.Options{})
 	require.ErrorContains(t, err, "Authenticator")
-	_, err = rest.New(append(coiltools.All(), coiltools.Calculate()), nil, mcpserver.AuthenticatorFunc(auth), mcpserver.Options{})
+	_, err = rest.New(append(coiltools.All(), coiltools.Calculate()), projects.Archive{}, mcpserver.AuthenticatorFunc(auth), mcpserver.Options{})
 	require.ErrorContains(t, err, "excoil_calculate")
 }

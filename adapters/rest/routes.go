@@ -37,25 +37,25 @@ const pathArgument = "projectId"
 
 func (rt route) takesPathArgument() bool { return strings.Contains(rt.path, "{"+pathArgument+"}") }
 
-func routesOf(tools []mcpserver.Tool, store projects.Store) (routes []route) {
+func routesOf(tools []mcpserver.Tool, archive projects.Archive) (routes []route) {
 	for _, t := range tools {
 		routes = append(routes, route{http.MethodPost, "tools/" + t.Name, http.StatusOK, t})
 	}
-	if store == nil {
+	if archive.Store == nil {
 		return routes
 	}
-	readers := coiltools.Projects(store)
+	readers := coiltools.Projects(archive.Store)
 	list := readers[slices.IndexFunc(readers, func(t mcpserver.Tool) bool { return t.Name == "excoil_list_projects" })]
 	list.Name = "list_projects"
 	return append(routes,
 		route{http.MethodGet, "projects", http.StatusOK, list},
-		route{http.MethodPost, "projects", http.StatusCreated, operation(store, projects.Create, mcpserver.Info{
+		route{http.MethodPost, "projects", http.StatusCreated, operation(archive.Create, mcpserver.Info{
 			Name: "create_project", Scope: ScopeSaveProjects, Description: "Saves a project, with a first version if inputs are given.",
 		})},
-		route{http.MethodGet, "projects/{projectId}", http.StatusOK, operation(store, read, mcpserver.Info{
+		route{http.MethodGet, "projects/{projectId}", http.StatusOK, operation(reader(archive.Store), mcpserver.Info{
 			Name: "get_project", Scope: coiltools.ScopeProjects, Description: "Reads a project of any type, with one of its versions.",
 		})},
-		route{http.MethodPost, "projects/{projectId}/versions", http.StatusCreated, operation(store, projects.Revise, mcpserver.Info{
+		route{http.MethodPost, "projects/{projectId}/versions", http.StatusCreated, operation(archive.Revise, mcpserver.Info{
 			Name: "add_version", Scope: ScopeSaveProjects, Description: "Saves the next version of a project. Earlier ones are kept.",
 		})},
 	)
@@ -63,9 +63,9 @@ func routesOf(tools []mcpserver.Tool, store projects.Store) (routes []route) {
 
 // operation gives work on the store the checks and schemas of a tool. These
 // never leave the package, so none can reach MCP.
-func operation[In, Out any](store projects.Store, f func(context.Context, projects.Store, string, In) (Out, error), info mcpserver.Info) mcpserver.Tool {
+func operation[In, Out any](f func(ctx context.Context, owner string, in In) (Out, error), info mcpserver.Info) mcpserver.Tool {
 	return mcpserver.NewTool(info, func(ctx context.Context, caller mcpserver.Principal, in In) (Out, error) {
-		out, err := f(ctx, store, caller.Account, in)
+		out, err := f(ctx, caller.Account, in)
 		switch _, readable := errors.AsType[*mcpserver.Error](err); {
 		case err == nil || readable:
 			return out, err
@@ -76,10 +76,12 @@ func operation[In, Out any](store projects.Store, f func(context.Context, projec
 	})
 }
 
-// read, unlike the MCP tool, gives back everything that this API can save.
-func read(ctx context.Context, store projects.Store, owner string, choice coiltools.VersionChoice) (coiltools.SavedProject, error) {
-	p, v, err := store.Get(ctx, owner, int32(choice.ProjectID), int32(choice.VersionID))
-	return coiltools.SavedProject{Project: p, Version: v}, err
+// reader, unlike the MCP tool, gives back everything that this API can save.
+func reader(store projects.Store) func(context.Context, string, coiltools.VersionChoice) (coiltools.SavedProject, error) {
+	return func(ctx context.Context, owner string, choice coiltools.VersionChoice) (coiltools.SavedProject, error) {
+		p, v, err := store.Get(ctx, owner, int32(choice.ProjectID), int32(choice.VersionID))
+		return coiltools.SavedProject{Project: p, Version: v}, err
+	}
 }
 
 func (rt route) arguments(r *http.Request, body []byte) (json.RawMessage, error) {

@@ -50,7 +50,7 @@ func (s *Store) CreateConnection(ctx context.Context, c accounts.Connection, tok
 
 // ConnectionByToken implements [accounts.Store].
 func (s *Store) ConnectionByToken(ctx context.Context, token accounts.Digest) (c accounts.Connection, a accounts.Account, err error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	err = s.connectionByToken.QueryRowContext(ctx, token[:]).Scan(append(connectionFields(&c), accountFields(&a)...)...)
 	return c, a, ifNoRow(err, accounts.ErrNotFound)
@@ -71,7 +71,7 @@ func (s *Store) RevokeConnection(ctx context.Context, accountID, id string, at t
 // RecordUse implements [accounts.Store]. It commits without waiting for the
 // disk: the count outlives this process, though perhaps not a power cut.
 func (s *Store) RecordUse(ctx context.Context, id string, at time.Time) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	_, err := s.recordUse.ExecContext(ctx, id, instant(at))
 	return err

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
@@ -79,9 +80,9 @@ func writeFixture(t *testing.T, path string) {
 			require.NoError(t, s.RevokeConnection(ctx, owner.ID, c.ID, c.RevokedAt))
 		}
 	}
-	require.NoError(t, s.CreateProject(ctx, owner.ID, new(fixtureProjects[0]), new(fixtureVersions[0])))
-	require.NoError(t, s.AddVersion(ctx, owner.ID, 1, "", new(fixtureVersions[1])))
-	require.NoError(t, s.CreateProject(ctx, owner.ID, new(fixtureProjects[1]), nil))
+	require.NoError(t, s.CreateProject(ctx, owner.ID, new(fixtureProjects[0]), new(fixtureVersions[0]), mcpserver.Unlimited))
+	require.NoError(t, s.AddVersion(ctx, owner.ID, 1, "", new(fixtureVersions[1]), mcpserver.Unlimited))
+	require.NoError(t, s.CreateProject(ctx, owner.ID, new(fixtureProjects[1]), nil, mcpserver.Unlimited))
 	require.NoError(t, s.Close())
 }
 
@@ -144,6 +145,24 @@ func checkFixtureProjects(t *testing.T, s *Store) {
 		assert.Equal(t, &want, got)
 	}
 	next := mcpserver.Version{Inputs: json.RawMessage(`{}`), CreatedAt: distant}
-	require.NoError(t, s.AddVersion(ctx, fixtureOwner.ID, 1, "", &next))
+	const space = 5*1024 + 23 + 23 + 15 + 2 // two projects, three versions and their JSON
+	require.ErrorIs(t, s.AddVersion(ctx, fixtureOwner.ID, 1, "", &next, space-1), projects.ErrFull)
+	require.NoError(t, s.AddVersion(ctx, fixtureOwner.ID, 1, "", &next, space))
 	assert.Equal(t, [2]int32{3, 3}, [2]int32{next.ID, next.Number})
+}
+
+func TestProjectsOfTheFirstSchemaCountTowardsTheLimit(t *testing.T) {
+	onEach(t, func(t *testing.T, source string) {
+		t.Helper()
+		ctx, old := t.Context(), open(t, source)
+		first := mcpserver.Version{Inputs: json.RawMessage(`{"a":"é"}`), Results: json.RawMessage(`{}`), CreatedAt: then}
+		require.NoError(t, old.CreateProject(ctx, "owner", new(fixtureProjects[0]), &first, mcpserver.Unlimited))
+		require.NoError(t, old.change(ctx, nil, `DROP TABLE project_space`))
+		require.NoError(t, old.change(ctx, nil, `DELETE FROM coilworks_schema WHERE version_id = 2`))
+
+		const space = 3*1024 + 10 + 2
+		s := open(t, source)
+		require.ErrorIs(t, s.CreateProject(ctx, "owner", new(fixtureProjects[1]), nil, space-1), projects.ErrFull)
+		require.NoError(t, s.CreateProject(ctx, "owner", new(fixtureProjects[1]), nil, space))
+	})
 }

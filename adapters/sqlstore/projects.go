@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/mcpserver"
 )
 
@@ -37,10 +38,13 @@ func (s *Store) Get(ctx context.Context, owner string, projectID, versionID int3
 	return p, &v, nil
 }
 
-// CreateProject saves a project and its first version, if it has one, and sets their IDs.
-func (s *Store) CreateProject(ctx context.Context, owner string, p *mcpserver.Project, first *mcpserver.Version) error {
+// CreateProject implements [projects.Store].
+func (s *Store) CreateProject(ctx context.Context, owner string, p *mcpserver.Project, first *mcpserver.Version, maxBytes int64) error {
 	// Taking turns keeps a cursor from passing an ID that is yet to be committed.
 	return s.transact(ctx, toDisk, owner, func(ctx context.Context, tx *sql.Tx) error {
+		if err := claim(ctx, tx, owner, projects.ProjectSize+projects.VersionSize(first), maxBytes); err != nil {
+			return err
+		}
 		err := tx.QueryRowContext(ctx, `
 			INSERT INTO projects (owner, name, type, status, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
 			owner, p.Name, p.Type, p.Status, instant(p.CreatedAt), instant(p.UpdatedAt)).Scan(&p.ID)
@@ -51,8 +55,8 @@ func (s *Store) CreateProject(ctx context.Context, owner string, p *mcpserver.Pr
 	})
 }
 
-// AddVersion saves the next version of an owner's project, and sets its ID and number.
-func (s *Store) AddVersion(ctx context.Context, owner string, projectID int32, status string, v *mcpserver.Version) error {
+// AddVersion implements [projects.Store].
+func (s *Store) AddVersion(ctx context.Context, owner string, projectID int32, status string, v *mcpserver.Version, maxBytes int64) error {
 	return s.transact(ctx, toDisk, owner, func(ctx context.Context, tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `
 			UPDATE projects SET updated_at = $3, status = COALESCE(NULLIF($4, ''), status) WHERE owner = $1 AND id = $2 RETURNING id`,
@@ -60,8 +64,24 @@ func (s *Store) AddVersion(ctx context.Context, owner string, projectID int32, s
 		if err != nil {
 			return ifNoRow(err, mcpserver.ErrNotFound)
 		}
+		if err := claim(ctx, tx, owner, projects.VersionSize(v), maxBytes); err != nil {
+			return err
+		}
 		return insertVersion(ctx, tx, projectID, v)
 	})
+}
+
+// claim adds to the space that an owner takes. The transaction's rollback undoes a refused claim.
+func claim(ctx context.Context, tx *sql.Tx, owner string, size, maxBytes int64) error {
+	var taken int64
+	err := tx.QueryRowContext(ctx, `
+		INSERT INTO project_space (owner, bytes) VALUES ($1, $2)
+		ON CONFLICT (owner) DO UPDATE SET bytes = project_space.bytes + $2
+		RETURNING bytes`, owner, size).Scan(&taken)
+	if err == nil && taken > maxBytes {
+		return projects.ErrFull
+	}
+	return err
 }
 
 func insertVersion(ctx context.Context, tx *sql.Tx, projectID int32, v *mcpserver.Version) error {

@@ -24,7 +24,7 @@ const (
 
 // transact runs f in a transaction. Those that name the same subject take turns, in all processes.
 func (s *Store) transact(ctx context.Context, d durability, subject string, f func(context.Context, *sql.Tx) error) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	conn, err := s.writer.Conn(ctx)
 	if err != nil {
@@ -74,13 +74,13 @@ func (s *Store) change(ctx context.Context, unchanged error, statement string, a
 }
 
 func (s *Store) get(ctx context.Context, fields []any, query string, args ...any) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	return s.reader.QueryRowContext(ctx, query, args...).Scan(fields...)
 }
 
 func list[T any](ctx context.Context, s *Store, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	rows, err := s.reader.QueryContext(ctx, query, args...)
 	if err != nil {

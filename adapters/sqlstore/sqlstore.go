@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/pressly/goose/v3"
 
@@ -25,6 +26,7 @@ type Store struct {
 	dialect                      dialect
 	reader, writer               *sql.DB
 	connectionByToken, recordUse *sql.Stmt
+	timeout                      time.Duration
 	localQuotas                  mcpserver.MemoryQuotas
 }
 
@@ -54,7 +56,7 @@ var keywordValue = regexp.MustCompile(`(^|\s)(host|dbname|user|password|service)
 // postgres:// or postgresql:// URL, or else the path of an SQLite file, which
 // is created if it is missing.
 func Open(ctx context.Context, source string) (*Store, error) {
-	s := &Store{dialect: sqlite}
+	s := &Store{dialect: sqlite, timeout: timeout}
 	switch scheme, _, isURL := strings.Cut(source, "://"); {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		s.dialect = postgres

@@ -47,9 +47,9 @@ func TestConformance(t *testing.T) {
 	onEach(t, func(t *testing.T, source string) {
 		t.Helper()
 		s := open(t, source)
-		storetest.Accounts(t, s)
-		storetest.Projects(t, s)
-		storetest.Quotas(t, s.Quotas())
+		require.NoError(t, storetest.Accounts(t.Context(), s))
+		require.NoError(t, storetest.Projects(t.Context(), s))
+		require.NoError(t, storetest.Quotas(t.Context(), s.Quotas()))
 	})
 }
 

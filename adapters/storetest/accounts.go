@@ -1,11 +1,12 @@
-//nolint:thelper,testifylint // these are tests, not helpers, and require must not be called within together
+//nolint:testifylint // require must not be called within together
 package storetest
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"sync/atomic"
-	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -16,13 +17,11 @@ import (
 )
 
 // Accounts tests an empty [accounts.Store].
-func Accounts(t *testing.T, store accounts.Store) {
-	t.Helper()
-	has, err := store.HasAccounts(t.Context())
-	require.NoError(t, err)
-	require.False(t, has, "the store must start empty")
-
-	runAll(t, store, map[string]func(*testing.T, accounts.Store){
+func Accounts(ctx context.Context, store accounts.Store) error {
+	if has, err := store.HasAccounts(ctx); err != nil || has {
+		return cmp.Or(err, errors.New("the store must start empty"))
+	}
+	return runAll(ctx, store, map[string]func(*trial, accounts.Store){
 		"an account is kept whole":                      accountIsKept,
 		"one of many takes an address":                  addressIsTakenOnce,
 		"changes at once keep one another":              changesKeepOneAnother,
@@ -38,12 +37,11 @@ func Accounts(t *testing.T, store accounts.Store) {
 
 func newDigest() accounts.Digest { return sha256.Sum256([]byte(unique())) }
 
-func addAccount(t *testing.T, s accounts.Store) accounts.Account {
-	t.Helper()
+func addAccount(t *trial, s accounts.Store) accounts.Account {
 	a := accounts.Account{
 		ID: unique(), Email: unique() + "o'ü@example.com", Plan: accounts.Enterprise, Status: accounts.Trialing, Admin: true, PasswordHash: "$hash",
 	}
-	require.NoError(t, s.CreateAccount(t.Context(), a))
+	require.NoError(t, s.CreateAccount(t.ctx, a))
 	return a
 }
 
@@ -54,15 +52,14 @@ func connectionOf(owner accounts.Account) accounts.Connection {
 	}
 }
 
-func connectionsOf(t *testing.T, s accounts.Store, owner accounts.Account) []accounts.Connection {
-	t.Helper()
-	all, err := s.Connections(t.Context(), owner.ID)
+func connectionsOf(t *trial, s accounts.Store, owner accounts.Account) []accounts.Connection {
+	all, err := s.Connections(t.ctx, owner.ID)
 	require.NoError(t, err)
 	return all
 }
 
-func accountIsKept(t *testing.T, s accounts.Store) {
-	ctx, want := t.Context(), addAccount(t, s)
+func accountIsKept(t *trial, s accounts.Store) {
+	ctx, want := t.ctx, addAccount(t, s)
 	got, err := s.Account(ctx, want.ID)
 	require.NoError(t, err)
 	same(t, want, got)
@@ -80,11 +77,11 @@ func accountIsKept(t *testing.T, s accounts.Store) {
 	require.ErrorIs(t, s.UpdateAccount(ctx, unique(), accounts.Change{Plan: accounts.Free}), accounts.ErrNotFound)
 }
 
-func addressIsTakenOnce(t *testing.T, s accounts.Store) {
+func addressIsTakenOnce(t *trial, s accounts.Store) {
 	email := unique() + "@example.com"
 	var made atomic.Int32
 	together(8, func(int) {
-		err := s.CreateAccount(t.Context(), accounts.Account{ID: unique(), Email: email, Plan: accounts.Free, Status: accounts.Active})
+		err := s.CreateAccount(t.ctx, accounts.Account{ID: unique(), Email: email, Plan: accounts.Free, Status: accounts.Active})
 		if !errors.Is(err, accounts.ErrExists) && assert.NoError(t, err) {
 			made.Add(1)
 		}
@@ -92,21 +89,21 @@ func addressIsTakenOnce(t *testing.T, s accounts.Store) {
 	assert.EqualValues(t, 1, made.Load())
 }
 
-func changesKeepOneAnother(t *testing.T, s accounts.Store) {
+func changesKeepOneAnother(t *trial, s accounts.Store) {
 	a, bystander := addAccount(t, s), addAccount(t, s)
 	changes := []accounts.Change{{Plan: accounts.Free}, {Status: accounts.PastDue}, {Admin: new(false)}, {PasswordHash: "$new"}, {}}
-	together(len(changes), func(i int) { assert.NoError(t, s.UpdateAccount(t.Context(), a.ID, changes[i])) })
+	together(len(changes), func(i int) { assert.NoError(t, s.UpdateAccount(t.ctx, a.ID, changes[i])) })
 	for _, want := range []accounts.Account{
 		{ID: a.ID, Email: a.Email, Plan: accounts.Free, Status: accounts.PastDue, PasswordHash: "$new"}, bystander,
 	} {
-		got, err := s.Account(t.Context(), want.ID)
+		got, err := s.Account(t.ctx, want.ID)
 		require.NoError(t, err)
 		same(t, want, got)
 	}
 }
 
-func connectionIsKept(t *testing.T, s accounts.Store) {
-	ctx, owner := t.Context(), addAccount(t, s)
+func connectionIsKept(t *trial, s accounts.Store) {
+	ctx, owner := t.ctx, addAccount(t, s)
 	older, newer, token := connectionOf(owner), connectionOf(owner), newDigest()
 	newer.Kind, newer.Scopes, newer.CreatedAt = accounts.REST, nil, start.Add(time.Microsecond)
 	require.NoError(t, s.CreateConnection(ctx, older, token, 10))
@@ -126,8 +123,8 @@ func connectionIsKept(t *testing.T, s accounts.Store) {
 	require.ErrorIs(t, err, accounts.ErrNotFound)
 }
 
-func onlyTheOwnerRevokes(t *testing.T, s accounts.Store) {
-	ctx, owner, token := t.Context(), addAccount(t, s), newDigest()
+func onlyTheOwnerRevokes(t *trial, s accounts.Store) {
+	ctx, owner, token := t.ctx, addAccount(t, s), newDigest()
 	want := connectionOf(owner)
 	require.NoError(t, s.CreateConnection(ctx, want, token, 10))
 	require.ErrorIs(t, s.RevokeConnection(ctx, addAccount(t, s).ID, want.ID, start), accounts.ErrNotFound)
@@ -144,8 +141,8 @@ func onlyTheOwnerRevokes(t *testing.T, s accounts.Store) {
 	same(t, want, got)
 }
 
-func limitCountsActive(t *testing.T, s accounts.Store) {
-	ctx, owner := t.Context(), addAccount(t, s)
+func limitCountsActive(t *trial, s accounts.Store) {
+	ctx, owner := t.ctx, addAccount(t, s)
 	first := connectionOf(owner)
 	require.NoError(t, s.CreateConnection(ctx, first, newDigest(), 1))
 
@@ -168,12 +165,12 @@ func limitCountsActive(t *testing.T, s accounts.Store) {
 	require.NoError(t, s.CreateConnection(ctx, later, newDigest(), 1), "at an expiry")
 }
 
-func limitHoldsConcurrently(t *testing.T, s accounts.Store) {
+func limitHoldsConcurrently(t *trial, s accounts.Store) {
 	for _, limit := range []int{1, 2, 3, accounts.MaxActive, accounts.MaxActive} {
 		owner := addAccount(t, s)
 		var made atomic.Int32
 		together(30, func(int) {
-			if err := s.CreateConnection(t.Context(), connectionOf(owner), newDigest(), limit); !errors.Is(err, accounts.ErrFull) && assert.NoError(t, err) {
+			if err := s.CreateConnection(t.ctx, connectionOf(owner), newDigest(), limit); !errors.Is(err, accounts.ErrFull) && assert.NoError(t, err) {
 				made.Add(1)
 			}
 		})
@@ -182,22 +179,22 @@ func limitHoldsConcurrently(t *testing.T, s accounts.Store) {
 	}
 }
 
-func everyUseIsCounted(t *testing.T, s accounts.Store) {
+func everyUseIsCounted(t *trial, s accounts.Store) {
 	owner := addAccount(t, s)
 	used, idle := connectionOf(owner), connectionOf(owner)
 	used.CreatedAt = start.Add(time.Second)
-	require.NoError(t, s.CreateConnection(t.Context(), used, newDigest(), 10))
-	require.NoError(t, s.CreateConnection(t.Context(), idle, newDigest(), 10))
+	require.NoError(t, s.CreateConnection(t.ctx, used, newDigest(), 10))
+	require.NoError(t, s.CreateConnection(t.ctx, idle, newDigest(), 10))
 	together(40, func(i int) {
-		assert.NoError(t, s.RecordUse(t.Context(), used.ID, start.Add(time.Duration(i)*time.Second)))
+		assert.NoError(t, s.RecordUse(t.ctx, used.ID, start.Add(time.Duration(i)*time.Second)))
 	})
-	require.NoError(t, s.RecordUse(t.Context(), used.ID, start))
+	require.NoError(t, s.RecordUse(t.ctx, used.ID, start))
 	used.Requests, used.LastUsedAt = 41, start.Add(39*time.Second)
 	same(t, []accounts.Connection{used, idle}, connectionsOf(t, s, owner))
 }
 
-func sessionIsKept(t *testing.T, s accounts.Store) {
-	ctx, token, other := t.Context(), newDigest(), newDigest()
+func sessionIsKept(t *trial, s accounts.Store) {
+	ctx, token, other := t.ctx, newDigest(), newDigest()
 	want := accounts.Session{AccountID: addAccount(t, s).ID, Password: newDigest(), CreatedAt: start, ExpiresAt: start.Add(time.Hour)}
 	require.NoError(t, s.CreateSession(ctx, want, token))
 	require.NoError(t, s.CreateSession(ctx, want, other))
@@ -211,10 +208,10 @@ func sessionIsKept(t *testing.T, s accounts.Store) {
 	same(t, want, got)
 }
 
-func attemptsAreCounted(t *testing.T, s accounts.Store) {
+func attemptsAreCounted(t *trial, s accounts.Store) {
 	key := newDigest()
 	attempt := func(key accounts.Digest, after time.Duration) [2]any {
-		count, lapses, err := s.CountAttempt(t.Context(), key, start.Add(after), time.Minute)
+		count, lapses, err := s.CountAttempt(t.ctx, key, start.Add(after), time.Minute)
 		assert.NoError(t, err)
 		return [2]any{count, lapses.Sub(start)}
 	}
@@ -224,6 +221,6 @@ func attemptsAreCounted(t *testing.T, s accounts.Store) {
 	assert.Equal(t, [2]any{1, 61 * time.Second}, attempt(newDigest(), time.Second))
 	assert.Equal(t, [2]any{13, time.Minute}, attempt(key, 59*time.Second))
 	assert.Equal(t, [2]any{1, 2 * time.Minute}, attempt(key, time.Minute))
-	require.NoError(t, s.ForgetAttempts(t.Context(), key))
+	require.NoError(t, s.ForgetAttempts(t.ctx, key))
 	assert.Equal(t, [2]any{1, 2 * time.Minute}, attempt(key, time.Minute))
 }

@@ -1,9 +1,9 @@
-//nolint:thelper,testifylint // these are tests, not helpers, and require must not be called within together
+//nolint:testifylint // require must not be called within together
 package storetest
 
 import (
+	"context"
 	"sync/atomic"
-	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -13,19 +13,18 @@ import (
 )
 
 // Quotas tests a [mcpserver.QuotaStore], on the real clock. It takes about a second.
-func Quotas(t *testing.T, store mcpserver.QuotaStore) {
-	t.Helper()
-	runAll(t, store, map[string]func(*testing.T, mcpserver.QuotaStore){
+func Quotas(ctx context.Context, store mcpserver.QuotaStore) error {
+	return runAll(ctx, store, map[string]func(*trial, mcpserver.QuotaStore){
 		"exactly the limit is admitted": exactlyTheLimit,
 		"the window slides":             windowSlides,
 	})
 }
 
-func exactlyTheLimit(t *testing.T, s mcpserver.QuotaStore) {
+func exactlyTheLimit(t *trial, s mcpserver.QuotaStore) {
 	keys := [2]string{unique(), unique()}
 	var admitted [2]atomic.Int32
 	together(60, func(i int) {
-		wait, err := s.Take(t.Context(), keys[i%2], 10, time.Hour)
+		wait, err := s.Take(t.ctx, keys[i%2], 10, time.Hour)
 		assert.NoError(t, err)
 		if wait == 0 {
 			admitted[i%2].Add(1)
@@ -37,14 +36,14 @@ func exactlyTheLimit(t *testing.T, s mcpserver.QuotaStore) {
 }
 
 // windowSlides asks far faster than the limit, and judges only what no delay can excuse.
-func windowSlides(t *testing.T, s mcpserver.QuotaStore) {
+func windowSlides(t *trial, s mcpserver.QuotaStore) {
 	const limit, window = 2, 300 * time.Millisecond
 	key, patience := unique(), time.Now().Add(30*time.Second)
 	var asked []time.Time
 	for len(asked) < 3*limit {
 		before := time.Now()
 		require.True(t, before.Before(patience), "refused takes must not be counted")
-		wait, err := s.Take(t.Context(), key, limit, window)
+		wait, err := s.Take(t.ctx, key, limit, window)
 		require.NoError(t, err)
 		require.LessOrEqual(t, wait, window)
 		if wait == 0 {

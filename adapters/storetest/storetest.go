@@ -1,18 +1,19 @@
 // Package storetest holds a store to the behaviour that Coilworks relies on.
-// Call the suites for the interfaces that yours implements, from a test:
-//
-//	func TestStore(t *testing.T) {
-//		storetest.Accounts(t, openEmptyStore(t))
-//		storetest.Projects(t, openEmptyStore(t))
-//	}
+// From a test, call the suites for the interfaces that yours implements. The
+// error of a suite lists every rule that the store breaks.
 //
 // A store that only reads projects passes with writing methods made for the test.
 package storetest
 
 import (
+	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -27,8 +28,7 @@ const awkward = `Bobina nº 3 — 冷却器 🧊 '); DROP TABLE x; -- "$1" \ %_`
 
 func unique() string { return rand.Text() }
 
-func same[T any](t *testing.T, want, got T) {
-	t.Helper()
+func same[T any](t *trial, want, got T) {
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -48,9 +48,29 @@ func together(n int, f func(i int)) {
 	group.Wait()
 }
 
-func runAll[Store any](t *testing.T, store Store, tests map[string]func(*testing.T, Store)) {
-	t.Helper()
-	for name, test := range tests {
-		t.Run(name, func(t *testing.T) { test(t, store) })
+// A trial collects the failures of one rule, from any goroutine.
+type trial struct {
+	ctx  context.Context
+	rule string
+
+	mu       sync.Mutex
+	failures []error
+}
+
+func (t *trial) Errorf(format string, args ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.failures = append(t.failures, fmt.Errorf("%s: %s", t.rule, fmt.Sprintf(format, args...)))
+}
+
+func (*trial) FailNow() { runtime.Goexit() }
+
+func runAll[Store any](ctx context.Context, store Store, rules map[string]func(*trial, Store)) error {
+	var failures []error
+	for _, rule := range slices.Sorted(maps.Keys(rules)) {
+		t := &trial{ctx: ctx, rule: rule}
+		together(1, func(int) { rules[rule](t, store) }) // on a goroutine that FailNow can end
+		failures = append(failures, t.failures...)
 	}
+	return errors.Join(failures...)
 }

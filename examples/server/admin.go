@@ -65,7 +65,7 @@ func account(ctx context.Context, c *command) error {
 		change.Admin = &admin
 		return err
 	})
-	reset := c.Bool("reset-password", false, "print a new password, and end the account's sessions")
+	reset := c.Bool("reset-password", false, "print a new password, end the account's sessions, and clear the attempts to sign in to it")
 	if err := c.parse(0, "email"); err != nil {
 		return err
 	}
@@ -185,7 +185,7 @@ func project(ctx context.Context, c *command) error {
 				return fmt.Errorf("%s: %w", c.Arg(0), err)
 			}
 		}
-		receipt, err := projects.Create(ctx, store, owner.ID, draft)
+		receipt, err := projects.Archive{Store: store, MaxBytes: mcpserver.Unlimited}.Create(ctx, owner.ID, draft)
 		if err != nil {
 			return err
 		}

@@ -93,11 +93,33 @@ func TestScopesAreOffUntilAskedFor(t *testing.T) {
 	s.url = s.await("public-addr")
 	listed := s.rpc("", "tools/list", "{}").body
 	assert.Contains(t, listed, `"name":"list_examples"`)
+	assert.Contains(t, listed, `"name":"fetch_library"`)
 	assert.NotContains(t, listed, "excoil_")
 	assert.Equal(t, http.StatusOK, s.send("", http.MethodGet, "/api/public/mcp-schema.json", "").status)
 	for _, path := range []string{"/", "/api/v1/openapi.json", "/metrics"} {
 		assert.Equal(t, http.StatusNotFound, s.send("", http.MethodGet, path, "").status)
 	}
+}
+
+func TestFetchingCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
+	s := start(t, sqliteFile(t), "--public-addr", "127.0.0.1:0", "--no-fetch")
+	token := s.admin("token", "--name", "client", "--bondgraph")
+	for _, s.url = range []string{s.url, s.await("public-addr")} {
+		listed := s.rpc(token, "tools/list", "{}").body
+		assert.Contains(t, listed, `"name":"validate_library"`)
+		assert.NotContains(t, listed, `"name":"fetch_library"`)
+	}
+}
+
+func TestTheOperatorCanSaveForAFullAccount(t *testing.T) {
+	t.Parallel()
+	s := start(t, sqliteFile(t), "--project-mib", "1")
+	key, draft := s.admin("token", "--name", "key", "--rest"), `{"name":"n","type":"steam","inputs":{"note":"`+strings.Repeat("a", 253<<10)+`"}}`
+	for _, status := range []int{201, 201, 201, 201, 422} {
+		assert.Equal(t, status, s.send(key, http.MethodPost, "/api/v1/projects", draft).status)
+	}
+	assert.Equal(t, "5", s.admin("project", "--name", "n", "--type", "steam", steamCase))
 }
 
 func TestProjectsReachTheirOwnerAloneOverMCP(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"database/sql"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,7 +30,10 @@ const actAsServer = "COILWORKS_TEST_ACT_AS_SERVER"
 func TestMain(m *testing.M) {
 	if os.Getenv(actAsServer) != "" {
 		go func() {
-			_, _ = io.Copy(io.Discard, os.Stdin) // ends with the test's process, however that ends
+			// The input ends with the test's process, however that ends.
+			for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+				runtime.GC()
+			}
 			os.Exit(1)
 		}()
 		main()
@@ -79,6 +84,7 @@ type server struct {
 	db, dir string
 	url     string
 	process *exec.Cmd
+	stdin   io.Writer // each line has it collect its garbage
 	client  *http.Client
 }
 
@@ -95,7 +101,7 @@ func launch(t *testing.T, db string, flags ...string) *server {
 		defer file.Close()
 		*stream = file
 	}
-	_, err = s.process.StdinPipe()
+	s.stdin, err = s.process.StdinPipe()
 	require.NoError(t, err)
 	require.NoError(t, s.process.Start())
 	t.Cleanup(func() {
@@ -172,9 +178,11 @@ func exchange(client *http.Client, method, url, body string, header http.Header)
 }
 
 func (s *server) send(token, method, path, body string) answer {
-	return exchange(s.client, method, s.url+path, body, http.Header{
-		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
-	})
+	return exchange(s.client, method, s.url+path, body, headersOf(token))
+}
+
+func headersOf(token string) http.Header {
+	return http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 }
 
 func (s *server) rpc(token, method, params string) answer {

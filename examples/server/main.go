@@ -24,15 +24,17 @@ const usage = `Usage:
   server project [flags] [CASE]     save a project, and print its id
 `
 
+// The MCP SDK leaves 300 kB of garbage for a request that it sees. A block of this size is
+// never touched, so it takes no memory, but it makes the collector run less often.
+const heapFloor = 64 << 20
+
 func main() {
-	// The MCP SDK leaves 300 kB of garbage for a request that it sees. This block is never
-	// touched, so it takes no memory, but it makes the collector run less often.
-	heapFloor := make([]byte, 64<<20)
+	floor := make([]byte, heapFloor)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(heapFloor)
+	runtime.KeepAlive(floor)
 	os.Exit(status)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/coilworks/coilworks/adapters/fetch"
 	"github.com/coilworks/coilworks/adapters/page"
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/adapters/rest"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
@@ -22,8 +23,11 @@ var permissions = []page.Permission{
 
 var keyScopes = []mcpserver.Scope{coiltools.ScopeCalculate, coiltools.ScopeProjects, bondtools.Scope, rest.ScopeSaveProjects}
 
-func bondTools() []mcpserver.Tool {
+func bondTools(s settings) []mcpserver.Tool {
 	var o bondtools.Options
+	if s.noFetch {
+		return bondtools.All(o)
+	}
 	return append(bondtools.All(o), bondtools.FetchLibrary(o, fetch.New(fetch.Limits{})))
 }
 
@@ -33,7 +37,7 @@ func privateRoutes(s settings, db database, service *accounts.Service, watch *ob
 	if err != nil {
 		return nil, err
 	}
-	tools := slices.Concat(coiltools.All(), coiltools.Projects(db), bondTools())
+	tools := slices.Concat(coiltools.All(), coiltools.Projects(db), bondTools(s))
 	options := mcpserver.Options{Instructions: coiltools.Instructions, Gate: gate, AllowedHosts: s.allowedHosts, Logger: watch.log}
 
 	options.Observe = watch.surface("mcp")
@@ -42,7 +46,7 @@ func privateRoutes(s settings, db database, service *accounts.Service, watch *ob
 		return nil, err
 	}
 	options.Observe = watch.surface("rest")
-	api, err := rest.New(tools, db, service.Authenticator(accounts.REST), options)
+	api, err := rest.New(tools, projects.Archive{Store: db, MaxBytes: s.projectBytes}, service.Authenticator(accounts.REST), options)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +81,7 @@ func publicRoutes(s settings, watch *observer) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mcpserver.NewPublic(bondTools(), mcpserver.Options{
+	return mcpserver.NewPublic(bondTools(s), mcpserver.Options{
 		Instructions: bondtools.Instructions, Gate: gate, TrustedProxies: s.trustedProxies,
 		Logger: watch.log, Observe: watch.surface("public"),
 	})

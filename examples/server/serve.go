@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -15,12 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/coilworks/coilworks/adapters/memstore"
-	"github.com/coilworks/coilworks/adapters/page"
 	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/adapters/sqlstore"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
-	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
 // inMemory is the value of --db that keeps nothing.
@@ -82,7 +77,7 @@ func serve(ctx context.Context, c *command) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, d := range doors {
 		watch.log.Info("listening", "flag", d.flag, "url", d.origin())
-		group.Go(func() error { return d.serve(ctx, watch.log) })
+		group.Go(func() error { return d.serve(ctx, watch.log, s.connections) })
 	}
 	return group.Wait()
 }
@@ -103,8 +98,9 @@ func (d *door) origin() string {
 	return "http://" + local.String()
 }
 
-func (d *door) serve(ctx context.Context, log *slog.Logger) error {
+func (d *door) serve(ctx context.Context, log *slog.Logger, connections int) error {
 	longest := d.limits.Timeout + 2*d.limits.TransferTimeout
+	crowd := newCrowd(connections)
 	server := &http.Server{
 		Handler:           d.handler,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -112,6 +108,8 @@ func (d *door) serve(ctx context.Context, log *slog.Logger) error {
 		WriteTimeout:      longest,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
+		ConnContext:       crowd.enter,
+		ConnState:         crowd.track,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelError),
 	}
 	failed := make(chan error, 1)
@@ -125,54 +123,4 @@ func (d *door) serve(ctx context.Context, log *slog.Logger) error {
 		defer cancel()
 		return server.Shutdown(grace)
 	}
-}
-
-const firstEmail = "local@localhost"
-
-const firstWelcome = `The database was empty, so here is a Manufacturer account. This is shown only once.
-
-  Sign in at: %s
-  Email:      %s
-  Password:   %s
-
-Give your MCP client this configuration, whose token is valid for %d days:
-
-%s
-`
-
-// welcome makes the first account of an empty database.
-func welcome(ctx context.Context, out io.Writer, db database, service *accounts.Service, origin string) error {
-	inUse, err := db.HasAccounts(ctx)
-	if err != nil {
-		return err
-	}
-	if !inUse {
-		// Of replicas that start together, all but one find the address taken.
-		if err := enrolFirst(ctx, out, service, origin); !errors.Is(err, accounts.ErrExists) {
-			return err
-		}
-	}
-	_, err = fmt.Fprintf(out, "Sign in at %s to make a connection. \"server account --email ADDRESS --reset-password\" replaces a lost password.\n", origin)
-	return err
-}
-
-func enrolFirst(ctx context.Context, out io.Writer, service *accounts.Service, origin string) error {
-	password := rand.Text()
-	hash, err := service.HashPassword(ctx, password)
-	if err != nil {
-		return err
-	}
-	owner, err := service.Create(ctx, firstEmail, accounts.Change{Plan: accounts.Manufacturer, PasswordHash: hash})
-	if err != nil {
-		return err
-	}
-	token, _, err := service.Issue(ctx, owner.ID, accounts.Request{
-		Kind: accounts.MCP, Name: "First client", Days: accounts.DefaultDays,
-		Scopes: []mcpserver.Scope{coiltools.ScopeCalculate}, RulesAccepted: true,
-	})
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(out, firstWelcome, origin, owner.Email, password, accounts.DefaultDays, page.Configuration(origin, token))
-	return err
 }

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/netip"
 	"strconv"
 	"time"
 
+	"github.com/coilworks/coilworks/adapters/projects"
 	"github.com/coilworks/coilworks/mcpserver"
 )
 
@@ -18,6 +20,9 @@ type settings struct {
 	allowedHosts                  []string
 	trustedProxies                []netip.Prefix
 	private, public               mcpserver.Limits
+	connections                   int
+	projectBytes                  int64
+	noFetch                       bool
 	logLevel                      slog.Level
 }
 
@@ -38,6 +43,7 @@ func (c *command) settings() (settings, error) {
 		s.trustedProxies = append(s.trustedProxies, network)
 		return err
 	})
+	c.BoolVar(&s.noFetch, "no-fetch", false, "leave out fetch_library, the one tool that reaches other servers")
 	c.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug (every request), info, warn or error")
 
 	var chosen mcpserver.Limits
@@ -45,7 +51,11 @@ func (c *command) settings() (settings, error) {
 	c.quotaFlag(&chosen.CalculationsPerMinute, "calculations-per-minute", s.private.CalculationsPerMinute, "of one account")
 	c.quotaFlag(&chosen.ConcurrentPerCaller, "concurrent-per-account", s.private.ConcurrentPerCaller, "of requests at once")
 	c.quotaFlag(&chosen.Concurrent, "concurrent", s.private.Concurrent, "of requests at once in this process")
-	lifted := c.Bool("no-quotas", false, "lift every quota that no flag sets, those of --public-addr too")
+	s.connections = 1024
+	c.quotaFlag(&s.connections, "connections", s.connections, "of open connections at each address that the server listens on")
+	projectMiB := projects.DefaultMaxBytes >> 20
+	c.quotaFlag(&projectMiB, "project-mib", projectMiB, "of one account's saved projects, in MiB")
+	lifted := c.Bool("no-quotas", false, "lift every quota of requests and calculations that no flag sets, those of --public-addr too")
 	timeout := c.Duration("timeout", s.private.Timeout, "the deadline of one call")
 	if err := c.parse(0, "addr"); err != nil {
 		return s, err
@@ -65,6 +75,7 @@ func (c *command) settings() (settings, error) {
 	s.private.CalculationsPerMinute = cmp.Or(chosen.CalculationsPerMinute, s.private.CalculationsPerMinute)
 	s.private.ConcurrentPerCaller = cmp.Or(chosen.ConcurrentPerCaller, s.private.ConcurrentPerCaller)
 	s.private.Concurrent = cmp.Or(chosen.Concurrent, s.private.Concurrent)
+	s.projectBytes = min(int64(projectMiB), math.MaxInt64>>20) << 20
 	if host, _, _ := net.SplitHostPort(s.addr); host != "" {
 		s.allowedHosts = append(s.allowedHosts, host)
 	}
