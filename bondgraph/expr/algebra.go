@@ -57,6 +57,9 @@ func (g *Graph) sum(a, b ID, subtract bool) ID {
 	case minusA:
 		a, b = b, a
 	}
+	if b == One && g.Op(a) == Exp {
+		return g.Apply(Expm1, g.Args(a)[0])
+	}
 	return g.fold(Sub, a, b, Zero)
 }
 

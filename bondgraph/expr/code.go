@@ -113,7 +113,7 @@ func (b *batch) call(r, out []float64, tables []table) {
 var elementary = [len(ops)]func(float64) float64{
 	Sin: math.Sin, Cos: math.Cos, Tan: math.Tan, Asin: math.Asin, Acos: math.Acos, Atan: math.Atan,
 	Sinh: math.Sinh, Cosh: math.Cosh, Tanh: math.Tanh,
-	Exp: math.Exp, Log: math.Log, Log2: math.Log2, Log10: math.Log10, Cbrt: math.Cbrt,
+	Exp: math.Exp, Log: math.Log, Log2: math.Log2, Log10: math.Log10, Cbrt: math.Cbrt, Expm1: math.Expm1,
 }
 
 func apply(op Op, a, b, c float64, tables []table) float64 {

@@ -70,6 +70,8 @@ func (g *Graph) slope(id ID) ID {
 		return g.Sub(One, square(id))
 	case Exp:
 		return id
+	case Expm1:
+		return g.Apply(Exp, a)
 	case Log:
 		return g.Div(One, a)
 	case Log2:

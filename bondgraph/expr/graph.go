@@ -157,7 +157,7 @@ var arities = func() (arities [len(ops)]uint8) {
 	for op := range ops {
 		arities[op] = uint8(ops[op].arity)
 	}
-	arities[Table], arities[slope], arities[finite] = 2, 2, 1 // a table's second argument is its number
+	arities[Table], arities[slope], arities[finite], arities[Expm1] = 2, 2, 1, 1 // a table's second argument is its number
 	return arities
 }()
 

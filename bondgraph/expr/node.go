@@ -71,6 +71,7 @@ const (
 	// These occur only in a Graph or in Code.
 	slope  // of a table
 	finite // its argument, or 0 where that is infinite or NaN
+	Expm1  // exp(a) - 1, which keeps its digits where a diode rests
 	mulAdd // a*b + c
 	mulSub // a*b - c
 	subMul // c - a*b

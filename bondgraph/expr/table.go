@@ -31,6 +31,9 @@ func (t *table) slope(i int) float64 {
 func (t *table) at(x float64) float64 {
 	i := t.segment(x)
 	from := max(i, 0)
+	if from+1 < len(t.xs) && t.xs[from+1]-x < x-t.xs[from] { // from the nearer point, a value near zero keeps its digits
+		from++
+	}
 	return t.ys[from] + t.slope(i)*(x-t.xs[from])
 }
 

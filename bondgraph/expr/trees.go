@@ -43,6 +43,8 @@ func (g *Graph) tree(id ID, args []*Node, leaf func(ID) *Node) *Node {
 		return leaf(id)
 	case finite:
 		return args[0]
+	case Expm1:
+		return Call(Sub, Call(Exp, args[0]), Num(1))
 	case Table:
 		t := &g.tables[int(args[1].Value)]
 		return Call(Table, args[0], list(t.xs), list(t.ys))

@@ -28,8 +28,24 @@ func TestNoPulseAlongAPathIsSteppedOver(t *testing.T) {
 		passes("a parabola", "max(0, x - 3)*max(0, 3.003 - x)", 27e-9/6),
 		passes("the cap of a parabola", "max(0, 1 - 1e6*(x - 3)**2)", 4e-3/3),
 		passes("the crest of a wave", "1e6*max(0, cos((x - 3)/2) - cos(1e-3))", 4e6*(math.Sin(1e-3)-1e-3*math.Cos(1e-3))),
+		passes("a bell", "exp(-((x - 3)/1e-4)**2)", 1e-4*math.Sqrt(math.Pi)),
+		passes("a bell in time", "exp(-((t - 3)/1e-6)**2)", 1e-6*math.Sqrt(math.Pi)),
+		passes("a bell multiplied out", "exp(1e6*(3 - t)*(t - 3))", 1e-3*math.Sqrt(math.Pi)),
+		passes("a soliton in time", "1/cosh(1e5*(t - 3))**2", 2e-5),
+		passes("a window with smooth edges", "tanh(1e5*(t - 3)) - tanh(1e5*(t - 3.001))", 2e-3),
 		passes("the top of a bell", "exp(-((x - 3)/0.01)**2) > 0.5", 0.02*math.Sqrt(math.Ln2)),
 		passes("the top of a bell in time", "exp(-((t - 3)/0.01)**2) > 0.5", 0.02*math.Sqrt(math.Ln2)),
+	})
+}
+
+func TestAStateKeepsItsDigitsWhereTheyMatter(t *testing.T) {
+	checkSolved(t, []solved{
+		{name: "it dies away and comes back", end: 60, limit: 1e-5, graph: "state x initial=1; der=t < 30 ? -x : x",
+			want: curves{"x": func(t float64) float64 { return math.Exp(math.Abs(t-30) - 30) }}},
+		{name: "its logarithm is read", end: 40, graph: "C Tank capacitance=1; q0=1 > R Leak equation=f = e + e**3\nsignal level=log(q_Tank)",
+			want: curves{"level": func(t float64) float64 { return -math.Log(2*math.Exp(2*t)-1) / 2 }}},
+		{name: "a stiff reaction uses it up", end: 1, graph: "state a initial=1; der=-1e6*a*b\nstate b initial=2; der=-1e6*a*b",
+			want: curves{"b": func(t float64) float64 { return 1 / (1 - math.Exp(-1e6*t)/2) }}},
 	})
 }
 

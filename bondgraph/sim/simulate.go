@@ -185,7 +185,7 @@ func (s *Simulator) Run(ctx context.Context, values []float64) (*Result, error) 
 	}
 	if report.Free != nil {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
-			"At times the loop of %s has many solutions, as the voltages of blocking diodes in series do, and the result shows one of them. A large resistance in parallel settles it.",
+			"At times the loop of %s has many solutions, and the result shows one of them. Blocking diodes in series need a large resistance in parallel to settle it, and frictions that stick in a ring need a spring between them.",
 			s.quote(report.Free)))
 	}
 	for method := ode.Explicit; method <= ode.Krylov; method++ {

@@ -166,6 +166,13 @@ func TestFriction(t *testing.T) {
 			W1 > R F1 equation=e = sign(f)
 			W1 > TF G ratio=-2 > 1 W2 > R F2 equation=e = sign(f)`,
 			want: curves{"f_J1": func(t float64) float64 { return ramp(0, 1)(t) - ramp(1, 2)(t) }, "e_F2": func(t float64) float64 { return -1 + math.Floor(min(t/2, 1))/3 }}},
+		{name: "frictions stick in a ring", end: 6, warning: "many solutions", graph: `
+			Se Push effort=t > 1 V1 > I M1 mass=1
+			V1 > R G1 equation=e = sign(f)
+			V1 > 0 T > 1 V2 > I M2 mass=1.3
+			T > R Between equation=e = 2*sign(f)
+			V2 > R G2 equation=e = 3*sign(f)`,
+			want: curves{"e_M1": ramp(3, 6), "f_M2": level(0)}},
 		{name: "a spring in series, without a mass", end: 6, limit: 1e-5, warning: "F", graph: `
 			Sf Drive flow=t < 2 ? 1 : -1 > 0 N > C K capacitance=1
 			N > R F equation=e = 0.5*sign(f)`,

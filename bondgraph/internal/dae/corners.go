@@ -10,9 +10,9 @@ import (
 
 const moving = expr.OfState | expr.OfUnknown
 
-// watchCorners adds a switch for each corner in a function of time, and for those of
-// the states that may shape a pulse. A run stops there, and so cannot step over it.
-func (s *System) watchCorners() {
+// watchCorners adds a switch for each corner or crest in a function of time, and for
+// those of the states that may shape a pulse. A run stops there, and so cannot step over it.
+func (s *System) watchCorners(d *differentiator) {
 	g, before := s.Graph, len(s.Switches)
 	var roots []expr.ID
 	for _, state := range s.States {
@@ -25,45 +25,73 @@ func (s *System) watchCorners() {
 		roots = append(roots, sw.Argument)
 	}
 	seen := map[expr.ID]bool{}
-	watch := func(op expr.Op, argument expr.ID) {
-		if !seen[argument] {
+	driven := s.reaching(roots, moving|expr.OfTime, func(id expr.ID) bool { return id == expr.Clock })
+	watch := func(op expr.Op, argument expr.ID, driven bool) {
+		if !seen[argument] && g.Depends(argument, moving|expr.OfTime) {
 			seen[argument] = true
-			s.Switches = append(s.Switches, Switch{Op: op, Argument: argument, Mode: g.NewLeaf(expr.OfMode), Variable: -1, corner: true})
+			s.Switches = append(s.Switches, Switch{Op: op, Argument: argument, Mode: g.NewLeaf(expr.OfMode), Variable: -1, corner: true, driven: driven})
 		}
 	}
 	for _, id := range g.Walk(roots, g.Within(expr.OfTime)) {
 		if op, argument := g.Corner(id); g.Depends(argument, expr.OfTime) && !g.Depends(argument, moving) {
-			watch(op, argument)
+			watch(op, argument, true)
+		}
+		if inner, sigmoid := s.shaper(id); g.Depends(inner, expr.OfTime) && !g.Depends(inner, moving) {
+			if watch(expr.Sign, d.derive(inner), true); sigmoid {
+				watch(expr.Sign, inner, true)
+			}
 		}
 	}
-	pulses := s.pulseCorners(roots)
+	pulses := s.pulseCorners(roots, driven)
 	arguments := make([]expr.ID, len(pulses))
 	for i, c := range pulses {
 		arguments[i] = c.argument
 	}
 	for i, size := range g.Sizes(arguments, g.Within(moving)) {
 		// The offset keeps an argument that is zero but for rounding on one side.
-		watch(pulses[i].op, g.Add(arguments[i], g.Mul(g.Const(1e-12), size)))
+		watch(pulses[i].op, g.Add(arguments[i], g.Mul(g.Const(1e-12), size)), pulses[i].driven)
 	}
 	if len(s.Switches) > before {
 		s.classifySwitches()
 	}
 }
 
+// shaper returns the argument of a function that can be level but for one narrow place,
+// as exp(-t**2) is, or else Zero. That place is where the argument turns, or for a sigmoid
+// also where it is zero. Polynomials and sines show their shape anywhere.
+func (s *System) shaper(id expr.ID) (argument expr.ID, sigmoid bool) {
+	switch args := s.Graph.Args(id); s.Graph.Op(id) {
+	case expr.Exp, expr.Expm1, expr.Tanh, expr.Atan, expr.Atan2, expr.Cosh:
+		return args[0], true
+	case expr.Pow:
+		if s.Graph.Depends(args[1], moving|expr.OfTime) {
+			return args[1], true
+		}
+		return args[0], false
+	case expr.Div:
+		return args[1], false
+	default:
+		return expr.Zero, false
+	}
+}
+
 type corner struct {
 	op       expr.Op
 	argument expr.ID
+	driven   bool
 }
 
 // pulseCorners returns the corners that share their variable with another corner or
 // a switch, as in max(0, 1 - abs(x)), or that x passes twice, as in max(0, 1 - x**2).
-// The rates may be alike on both sides of such a pulse, so no error estimate sees it.
-// A lone corner or a clamp leaves a trace.
-func (s *System) pulseCorners(roots []expr.ID) (pulses []corner) {
+// Time alone may also drive it there and back, as it does a rectifier's diode. The rates
+// may be alike on both sides of such a pulse, so no error estimate sees it. Any other
+// corner or a clamp leaves a trace.
+func (s *System) pulseCorners(roots []expr.ID, driven []bool) (pulses []corner) {
 	g := s.Graph
 	variables := map[expr.ID]expr.ID{} // the innermost part that each part is a function of alone
 	edges, counted := map[expr.ID]int{}, map[expr.ID]bool{}
-	bent := map[expr.ID]bool{} // the parts that rise and fall with their variable
+	bent := map[expr.ID]bool{}       // the parts that rise and fall with their variable
+	squared := map[expr.ID]expr.ID{} // what is squared within a part
 	variableOf := func(id expr.ID) (variable expr.ID) {
 		for _, arg := range g.Args(id) {
 			if v, ok := variables[arg]; ok && variable != expr.Zero && v != variable {
@@ -89,6 +117,12 @@ func (s *System) pulseCorners(roots []expr.ID) (pulses []corner) {
 		variables[id] = variableOf(id)
 		if op, args := g.Op(id), g.Args(id); variables[id] != id {
 			bent[id] = op == expr.Sin || op == expr.Cos || op == expr.Mul && args[0] == args[1] || slices.ContainsFunc(args, func(arg expr.ID) bool { return bent[arg] })
+			for _, arg := range args {
+				squared[id] = max(squared[id], squared[arg])
+			}
+			if op == expr.Mul && args[0] == args[1] && squared[id] == expr.Zero {
+				squared[id] = args[0]
+			}
 		}
 		endsClamp := isLimit(id) && slices.ContainsFunc(g.Args(id), isLimit)
 		if _, argument := g.Corner(id); g.Depends(argument, moving) && !endsClamp {
@@ -103,8 +137,10 @@ func (s *System) pulseCorners(roots []expr.ID) (pulses []corner) {
 		}
 	}
 	for _, id := range parts {
-		if op, argument := g.Corner(id); g.Depends(argument, moving) && edges[variables[id]] > 1 {
-			pulses = append(pulses, corner{op, argument})
+		if op, argument := g.Corner(id); g.Depends(argument, moving) && (edges[variables[id]] > 1 || driven[id]) {
+			pulses = append(pulses, corner{op, argument, driven[id]})
+		} else if g.Op(id) == expr.Exp && squared[id] != expr.Zero { // the crest of a bell
+			pulses = append(pulses, corner{expr.Sign, squared[id], driven[id]})
 		}
 	}
 	return pulses
@@ -135,12 +171,13 @@ type corners struct {
 	r             []float64
 	registers     []int32
 	passed, peaks []float64
+	tremor        float64 // the share of its peak by which an argument may move unheeded
 }
 
 // Crossed overlooks an argument that only trembles about zero.
 func (c *corners) Crossed() bool {
 	for i, register := range c.registers {
-		if now, before := c.r[register], c.passed[i]; now*before < 0 && math.Abs(now-before) > 1e-6*c.peaks[i] {
+		if now, before := c.r[register], c.passed[i]; now*before < 0 && math.Abs(now-before) > c.tremor*c.peaks[i] {
 			return true
 		}
 	}

@@ -84,10 +84,13 @@ func (r *run) prepare() {
 	n := len(r.x)
 	problem := ode.Problem{
 		System: r.Machine, States: n, Order: r.rates.order, Pattern: r.rates.pattern, Entries: len(r.rates.entries),
-		Weights: make([]float64, n), Driven: r.driven, Steep: r.steep || r.together,
+		Weights: make([]float64, n), Proportional: r.proportional, Driven: r.driven, Steep: r.steep || r.together,
 	}
 	if extras := r.rates.extras; len(extras) > 0 {
-		problem.Corners = &corners{r.r, extras, make([]float64, len(extras)), make([]float64, len(extras))}
+		c := &corners{r.r, extras, make([]float64, len(extras)), make([]float64, len(extras)), 1e-6}
+		if problem.Corners = c; len(r.system.Dependents) > 0 { // a corner in a dependent is a jump in the rates
+			c.tremor = min(c.tremor, r.Tolerance)
+		}
 	}
 	if r.run(&r.stiffness) {
 		for i, register := range r.stiffness.results {
@@ -102,7 +105,7 @@ func (r *run) prepare() {
 	if r.together {
 		n = r.rates.order
 		if r.Method == ode.Auto {
-			settings.Method, settings.Tolerance = ode.BDF3, r.Tolerance/10
+			settings.Method = ode.BDF3
 		}
 	}
 	r.y = make([]float64, n)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/coilworks/coilworks/bondgraph/expr"
-	"github.com/coilworks/coilworks/bondgraph/internal/sparse"
 )
 
 // Sensitivities returns the exact derivatives of the rates, and then of the
@@ -34,10 +33,7 @@ func (m *Machine) Sensitivities(ctx context.Context, parameters []int) ([][]floa
 		leaves, residuals = append(leaves, st.loop.ids...), append(residuals, st.loop.residualIDs...)
 	}
 	j := c.matrix(slices.Concat(rows, make([]expr.ID, causes), residuals), leaves, g.Within(expr.OfState|expr.OfUnknown|expr.OfParameter))
-	entries := slices.Clone(j.entries)
-	for i := range int32(results + causes) {
-		entries = append(entries, sparse.Entry{Row: i, Column: i})
-	}
+	entries := withDiagonal(j.entries, results+causes)
 	pattern := c.analyse(j.order, entries)
 	p := *m.Program
 	p.registers, p.setup = c.Finish()

@@ -21,6 +21,7 @@ type loop struct {
 	residual, size   expr.Code // the Jacobian and the sizes rely on the residual
 	residuals, sizes []int32
 	jacobian         matrix
+	shares           []int // the places of those unknowns that are shares of sliding switches
 	linear           bool
 	steady           bool // the Jacobian changes only at events
 }
@@ -42,6 +43,9 @@ func (c *compiler) stage(component []expr.ID) stage {
 		case expr.Name:
 			p := c.places[id]
 			b := &c.Blocks[p.block]
+			if b.share {
+				l.shares = append(l.shares, len(l.ids))
+			}
 			l.ids, l.residualIDs, l.variables = append(l.ids, id), append(l.residualIDs, b.Residuals[p.index]), append(l.variables, b.Variables[p.index])
 		case expr.Neg, expr.Add, expr.Sub:
 		case expr.Mul:
@@ -133,7 +137,7 @@ func (s *solver) move(share float64, step []float64) {
 func (s *solver) satisfied() bool {
 	s.size.Run(s.r)
 	for i, register := range s.residuals {
-		if size := s.r[s.sizes[i]]; !(math.Abs(s.r[register]) <= 1e-14*size+1e-250) || math.IsInf(size, 0) {
+		if size := s.r[s.sizes[i]]; !(math.Abs(s.r[register]) <= 1e-14*size+1e-120) || math.IsInf(size, 0) {
 			return false
 		}
 	}
@@ -159,12 +163,17 @@ func (s *solver) solveLinear(epoch int) bool {
 	copy(s.z, s.previous)
 	s.move(0, s.z)
 	s.move(1, s.correction(s.step))
-	return s.satisfied()
+	// The equation that was left out holds only as far as rounding in all the others lets it.
+	s.size.Run(s.r)
+	gather(s.z, s.r, s.residuals)
+	gather(s.next, s.r, s.sizes)
+	size := floats.Norm(s.next[:len(s.z)], math.Inf(1))
+	return ode.Finite(s.z) && floats.Norm(s.z, math.Inf(1)) <= 1e-14*size+1e-120 && size < math.Inf(1)
 }
 
 func (s *solver) solveNonlinear(m *Machine) bool {
 	copy(s.z, s.previous)
-	solved := s.newton(m) || len(s.z) == 1 && s.bisect(m)
+	solved := s.newton(m) || len(s.z) == 1 && (s.bisect(m, s.previous[0]) || s.previous[0] != 0 && s.bisect(m, 0))
 	// Slopes often vanish at zero, where every run begins, so other starts avoid it.
 	for _, start := range [...]float64{1e-3, 1, -1e-3, 1e-9, 1e3} {
 		if solved || len(s.z) == 1 {
@@ -191,11 +200,22 @@ func negligible(step, values []float64, share float64) bool {
 // creeping reports whether all that is left to do is to halve the way to a multiple root at zero.
 func (s *solver) creeping(step []float64) bool {
 	for i, v := range step {
-		if !(math.Abs(v) <= 1e-10*math.Abs(s.z[i])+1e-14*math.Abs(s.previous[i])+1e-20) {
+		if !(math.Abs(v) <= 1e-10*math.Abs(s.z[i])+1e-20) {
 			return false
 		}
 	}
 	return true
+}
+
+// swings reports whether an unknown jumps over zero only to be sent back, as on a square root.
+// Beside larger unknowns, that does not show in the length of a step.
+func (s *solver) swings(step, next []float64) bool {
+	for i, z := range s.z {
+		if step[i]/z > 1 && next[i]/step[i] < -0.5 {
+			return true
+		}
+	}
+	return false
 }
 
 // newton iterates from z. It damps a step until the next one, with the same
@@ -226,7 +246,7 @@ func (s *solver) newton(m *Machine) bool {
 			s.move(share, step)
 			next := s.correction(s.next)
 			after := floats.Norm(next, math.Inf(1))
-			if ode.Finite(next) && (after <= (1-share/4)*length || after <= noise) {
+			if ode.Finite(next) && (after <= (1-share/4)*length || after <= noise) && (share < 1 || iteration < 2 || !s.swings(step, next)) {
 				break
 			}
 			if share *= 0.5; !(after < 1e6*length) || share < 1e-2 {
@@ -248,14 +268,13 @@ func (s *solver) newton(m *Machine) bool {
 	return false
 }
 
-// bisect searches outward from the last solution for a change of sign, and closes in on it.
-func (s *solver) bisect(m *Machine) bool {
+// bisect searches outward from a centre for a change of sign, and closes in on it.
+func (s *solver) bisect(m *Machine, centre float64) bool {
 	at := func(z float64) float64 {
 		s.r[s.unknowns[0]] = z
 		s.residual.Run(s.r)
 		return s.r[s.residuals[0]]
 	}
-	centre := s.previous[0]
 	last := [2]struct{ z, residual float64 }{{centre, at(centre)}}
 	last[1] = last[0]
 	for width := max(1e-6*math.Abs(centre), 1e-18); width < 1e30; width *= 4 {
@@ -266,8 +285,8 @@ func (s *solver) bisect(m *Machine) bool {
 				continue
 			}
 			a, b := inner.z, z
-			for range 200 {
-				if middle := (a + b) / 2; (at(middle) > 0) == (inner.residual > 0) {
+			for range 65 {
+				if middle := halfway(a, b); (at(middle) > 0) == (inner.residual > 0) {
 					a = middle
 				} else {
 					b = middle
@@ -284,17 +303,36 @@ func (s *solver) bisect(m *Machine) bool {
 	return false
 }
 
-// undetermined reports whether the last solution was one of many, as far as rounding
-// can tell. At zero, a law such as f·|f| is singular and has but one.
-func (s *solver) undetermined() bool {
-	if s.linear || len(s.z) == 1 || slices.Contains(s.z, 0) {
+// halfway splits the floats between a and b in two, so that a root of any size is soon found.
+func halfway(a, b float64) float64 {
+	if min(a, b) < 0 && max(a, b) > 0 {
+		return 0
+	}
+	return math.Copysign(math.Float64frombits((math.Float64bits(math.Abs(a))+math.Float64bits(math.Abs(b)))/2), a+b)
+}
+
+// undetermined reports whether the last solution was one of many, as far as rounding can tell.
+func (s *solver) undetermined(switches bool) bool {
+	switch {
+	case len(s.shares) > 1:
+		doubt := s.doubt()
+		return !s.regular || slices.ContainsFunc(s.shares, func(i int) bool { return math.Abs(doubt[i]) > 1e-3 })
+	case s.linear:
+		return !s.regular && !switches // with them, it is a latch
+	case len(s.z) == 1 || slices.Contains(s.z, 0): // there a law such as f·|f| is singular, and has but one
 		return false
 	}
+	return !s.regular || floats.Norm(s.doubt(), math.Inf(1)) > 1e-3*floats.Norm(s.z, math.Inf(1))
+}
+
+// doubt returns how far the rounding of the residuals may move the unknowns.
+func (s *solver) doubt() []float64 {
+	s.residual.Run(s.r)
 	s.size.Run(s.r)
 	clear(s.step)
 	for i, register := range s.sizes {
 		s.step[i] = 1e-16 * s.r[register] * (1 + float64(i%5)/3)
 	}
 	s.lu.Solve(s.step)
-	return !s.regular || floats.Norm(s.step[:len(s.z)], math.Inf(1)) > 1e-3*floats.Norm(s.z, math.Inf(1))
+	return s.step[:len(s.z)]
 }

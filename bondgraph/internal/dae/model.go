@@ -45,7 +45,8 @@ type Dependent struct {
 type Block struct {
 	Unknowns, Residuals []expr.ID
 	Variables           []int
-	order               int // how often it has been differentiated
+	order               int  // how often it has been differentiated
+	share               bool // its unknown is that of a sliding switch
 }
 
 // A Switch holds its Mode, a leaf, at Op(Argument) from one event to the next.
@@ -57,6 +58,7 @@ type Switch struct {
 
 	timed  bool // its events follow from the time alone
 	corner bool // nothing reads its mode
+	driven bool // its argument follows the time, and not only through states
 	depth  int  // exceeds that of the switches which its argument uses
 	direct bool // its argument depends on its own mode
 	// A switch that is driven back from both sides slides. Its mode is then mixed
@@ -104,7 +106,7 @@ func New(ctx context.Context, m Model) (*System, error) {
 	}
 	s.plain = s.Model
 	s.classifySwitches()
-	s.watchCorners()
+	s.watchCorners(d)
 	if err := s.allowSliding(ctx, d); err != nil {
 		return nil, err
 	}
@@ -186,6 +188,24 @@ func (s *System) components(roots []expr.ID, kinds expr.Class, found func([]expr
 		}
 		return s.needs(list, id)
 	}, found)
+}
+
+// reaching marks, by ID, what the roots need that in turn needs a source.
+func (s *System) reaching(roots []expr.ID, kinds expr.Class, isSource func(expr.ID) bool) []bool {
+	marked := make([]bool, s.Graph.Len())
+	var needed []expr.ID
+	s.components(roots, kinds, func(component []expr.ID) {
+		needed = needed[:0]
+		for _, id := range component {
+			needed = s.needs(needed, id)
+		}
+		if slices.ContainsFunc(component, isSource) || slices.ContainsFunc(needed, func(id expr.ID) bool { return marked[id] }) {
+			for _, id := range component {
+				marked[id] = true
+			}
+		}
+	})
+	return marked
 }
 
 // A differentiator takes total derivatives by time.

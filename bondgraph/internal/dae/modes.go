@@ -13,6 +13,9 @@ type modeHistory struct {
 	slid    bool    // it stopped sliding then
 	stray   float64 // how far out of range it was then
 	slack   float64 // how far its argument may stray over the edge, after it has slid there
+	peak    float64 // of its argument
+	bounces int     // times that it was thrown straight back, and did not slide
+	alarm   float64 // how far out of range the scan found it
 	before  float64 // its argument when the event began
 }
 
@@ -43,7 +46,7 @@ func (m *Machine) bound(g *guards, k int) bound {
 	case mode < 0:
 		return bound{math.Inf(-1), slack - least, register}
 	}
-	return bound{0, 0, register}
+	return bound{-slack, slack, register}
 }
 
 func (m *Machine) wanted(i int, argument float64) float64 {
@@ -130,7 +133,12 @@ func (m *Machine) flip(g *guards, quick float64) (changed int) {
 		wanted := m.wanted(i, argument)
 		history.flipped, history.slack = t, 0
 		if history.flips >= 3 && registers.sliding != 0 && (sw.Op == expr.Sign || math.Abs(wanted-*mode) == 1) {
-			m.r[registers.sliding], wanted = 1, max(wanted, *mode)
+			m.r[registers.sliding], wanted, history.bounces = 1, max(wanted, *mode), 0
+		} else if history.flips == 2 && sw.Op == expr.Sign && wanted**mode < 0 && !sw.timed && !sw.corner {
+			// It rests so near the edge that the errors of the steps carry it over.
+			if history.bounces++; history.bounces%4 == 0 {
+				history.slack = 1e-7 * history.peak
+			}
 		}
 		*mode = wanted
 	}
@@ -179,6 +187,11 @@ func (m *Machine) event(quick float64) error {
 	// Sliding holds an argument's rate, so it must end where another switch has made the argument jump.
 	jumped := false
 	for k, i := range g.switches {
+		// A loop's rounding can raise an alarm that a second look does not confirm.
+		if h := &m.modes[i]; h.alarm > 0 && h.flipped != m.r[m.clock] && !m.isSliding(i) {
+			h.slack = 2 * (h.slack + h.alarm)
+		}
+		m.modes[i].alarm = 0
 		if before := m.modes[i].before; m.isSliding(i) && math.Abs(m.r[g.results[k]]-before) > 0 {
 			m.r[m.switches[i].sliding], m.modes[i].flips, jumped = 0, 0, true
 			m.epoch++

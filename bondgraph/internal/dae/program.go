@@ -21,13 +21,15 @@ type Program struct {
 	parameters []int32
 	loops      int
 
-	rates, impulse    linearised
+	rates             linearised
+	impulse           impulses
 	starts, stiffness routine
 	dependents        routine
 	outputs           routine
 	guards            [2]guards // of the switches that time drives, and of the others
 	switches          []switchRegisters
-	asStates          []int // the state that each output is, if all are states
+	proportional      []bool // by state
+	asStates          []int  // the state that each output is, if all are states
 
 	linear, driven, steep bool
 	fixedStart            bool // no start depends on a variable
@@ -104,17 +106,17 @@ func (s *System) Compile(ctx context.Context, variables []int) (*Program, error)
 	defer s.mutex.Unlock()
 	c, g := s.newCompiler(ctx), s.Graph
 	p := &Program{system: s, variables: variables, clock: c.Register(expr.Clock), parameters: c.registersOf(s.Parameters...)}
-	var states, rates, starts, stiffness, dependents, dependentRates []expr.ID
+	var states, rates, starts, stiffness, dependents []expr.ID
 	for _, state := range s.States {
 		states, rates = append(states, state.Leaf), append(rates, state.Rate)
 		starts, stiffness = append(starts, state.Start), append(stiffness, state.Stiffness)
 	}
 	for _, d := range s.Dependents {
-		starts, dependents, dependentRates = append(starts, d.Start), append(dependents, d.Value), append(dependentRates, d.Rate)
+		starts, dependents = append(starts, d.Start), append(dependents, d.Value)
 	}
 	p.rates = c.linearise(rates, s.corners(rates), states)
 	if len(dependents) > 0 {
-		p.impulse = c.linearise(rates, dependentRates, nil)
+		p.impulse = c.impulses(rates)
 	}
 	p.starts, p.stiffness, p.dependents = c.routine(starts), c.routine(stiffness), c.routine(dependents)
 	p.fixedStart = !slices.ContainsFunc(starts, g.Within(^(expr.OfParameter | expr.OfTime)))
@@ -146,6 +148,7 @@ func (s *System) Compile(ctx context.Context, variables []int) (*Program, error)
 	}
 	p.outputs = c.routine(p.outputIDs)
 	p.characterise(rates)
+	p.proportional = s.proportionalStates(slices.Concat(rates, p.outputIDs))
 	p.registers, p.setup = c.Finish()
 	p.loops = c.loops
 	return p, cmp.Or(c.err, ctx.Err())
@@ -153,20 +156,12 @@ func (s *System) Compile(ctx context.Context, variables []int) (*Program, error)
 
 const byTime, byState = 0, 1
 
-// mayPeak reports whether the roots hold a function that can be level but for one
-// narrow place, as exp(-t**2) is. Polynomials and sines show their shape anywhere.
+// mayPeak reports whether the roots hold a function that can be level but for one narrow place.
 func (s *System) mayPeak(roots []expr.ID) (peaked bool) {
-	const varying = moving | expr.OfTime
-	g := s.Graph
-	s.components(roots, varying, func(component []expr.ID) {
+	s.components(roots, moving|expr.OfTime, func(component []expr.ID) {
 		for _, id := range component {
-			switch g.Op(id) {
-			case expr.Exp, expr.Tanh, expr.Atan, expr.Atan2, expr.Pow:
-				peaked = peaked || g.Depends(id, varying)
-			case expr.Div:
-				peaked = peaked || g.Depends(g.Args(id)[1], varying)
-			default:
-			}
+			argument, _ := s.shaper(id)
+			peaked = peaked || s.Graph.Depends(argument, moving|expr.OfTime)
 		}
 	})
 	return peaked
@@ -209,8 +204,7 @@ func (s *System) isUnknown(id expr.ID) bool {
 	return s.Graph.Op(id) == expr.Name && s.Graph.Class(id) == expr.OfUnknown
 }
 
-// linearise compiles the rates, and the extra expressions too. With no
-// states given, the Jacobian has no entries in their columns.
+// linearise compiles the rates, and the extra expressions too.
 func (c *compiler) linearise(rates, extra, states []expr.ID) (l linearised) {
 	l.routine = c.routine(slices.Concat(rates, extra))
 	l.results, l.extras = l.results[:len(rates)], l.results[len(rates):]
@@ -230,24 +224,14 @@ func (c *compiler) linearise(rates, extra, states []expr.ID) (l linearised) {
 	mark := c.Mark()
 	l.residual, l.residuals = c.Assemble(residuals)
 	c.Forget(mark)
-	kinds := expr.OfUnknown
-	if states != nil {
-		kinds |= expr.OfState | expr.OfTime
-	}
-	columns := make([]expr.ID, len(rates))
-	copy(columns, states)
-	l.matrix = c.matrix(slices.Concat(rates, residuals), append(columns, l.unknowns...), c.Graph.Within(kinds))
+	l.matrix = c.matrix(slices.Concat(rates, residuals), slices.Concat(states, l.unknowns), c.Graph.Within(moving|expr.OfTime))
 	l.readers = make([][]int32, len(l.stages))
 	for k, e := range l.entries {
 		if i := int(e.Column) - len(rates); i >= 0 && i < len(stageOf) {
 			l.readers[stageOf[i]] = append(l.readers[stageOf[i]], int32(k))
 		}
 	}
-	entries := slices.Clone(l.entries)
-	for i := range int32(len(rates)) {
-		entries = append(entries, sparse.Entry{Row: i, Column: i})
-	}
-	l.pattern = c.analyse(l.order, entries, early...)
+	l.pattern = c.analyse(l.order, withDiagonal(l.entries, len(rates)), early...)
 	return l
 }
 

@@ -13,7 +13,7 @@ func (r *run) record(t float64, y []float64) error {
 		return err
 	}
 	for i := 0; i < len(r.outputs.stages) && r.free == nil; i++ {
-		if s := r.solvers[r.outputs.stages[i].loop.number]; s != nil && (s.undetermined() || s.linear && !s.regular && len(r.switches) == 0) { // with switches, that is a latch
+		if s := r.solvers[r.outputs.stages[i].loop.number]; s != nil && s.undetermined(len(r.switches) > 0) {
 			r.free = s.variables
 		}
 	}

@@ -15,7 +15,6 @@ type scanner struct {
 	stride  float64
 	longest float64 // stride
 	bounds  []bound
-	peaks   []float64
 	samples [4][]float64
 	probe   []float64
 }
@@ -33,7 +32,7 @@ func newScanner(m *Machine, kind int, span, longest float64, move func(float64))
 	}
 	s := &scanner{
 		Machine: m, guards: &m.guards[kind], move: move, span: span, stride: 1e-7 * span, longest: longest,
-		bounds: make([]bound, n), peaks: make([]float64, n), probe: make([]float64, n),
+		bounds: make([]bound, n), probe: make([]float64, n),
 	}
 	for i := range s.samples {
 		s.samples[i] = make([]float64, n)
@@ -68,7 +67,7 @@ func (s *scanner) overlookTrembling(values []float64) {
 	}
 	for k := range s.bounds {
 		if s.isCornerOfStates(k) {
-			b, band := &s.bounds[k], max(1e-6*s.peaks[k], least)
+			b, band := &s.bounds[k], max(1e-6*s.modes[s.guards.switches[k]].peak, least)
 			if min(values[k]-b.low, b.high-values[k]) < band {
 				b.low, b.high = b.low-band, b.high+band
 			}
@@ -152,10 +151,13 @@ func (s *scanner) judge() (roughness, graze float64) {
 		if !(high-low > 0 && high-low < math.Inf(1)) {
 			continue
 		}
-		s.peaks[k] = max(s.peaks[k], high, -low)
-		noise := 1e-13 * s.peaks[k]
+		i := s.guards.switches[k]
+		if !s.isSliding(i) { // the other points may lie beyond an event
+			s.modes[i].peak = max(s.modes[i].peak, math.Abs(start))
+		}
+		noise := 1e-13 * max(s.modes[i].peak, high, -low)
 		margin := min(low-b.low, b.high-high)
-		if !s.isCornerOfStates(k) { // the steps follow those well enough, and a model may have thousands
+		if !s.isCornerOfStates(k) || s.system.Switches[i].driven { // the steps follow the others well enough, and a model may have thousands
 			roughness = max(roughness, miss/(0.01*max(high-low, min(margin, 10*(high-low)+0.1*margin))+noise))
 		}
 		if turn := -slope / (2 * curve); turn > 0.01 && turn < 1 && (graze == 0 || turn < graze) {
@@ -185,6 +187,9 @@ func (s *scanner) locate(good, bad float64, atGood, atBad []float64) (before, af
 	for {
 		low, high := good+s.resolution(good), bad-s.resolution(bad)/2
 		if low >= bad {
+			for k, b := range s.bounds {
+				s.modes[s.guards.switches[k]].alarm = max(b.low-atBad[k], atBad[k]-b.high)
+			}
 			return good, bad, true
 		}
 		share := 2.0

@@ -90,7 +90,7 @@ func (s *System) classifySwitches() {
 		}
 		return s.needs(list, id)
 	}
-	depths, driven := make([]int, g.Len()), make([]bool, g.Len())
+	depths, follows := make([]int, g.Len()), make([]bool, g.Len())
 	var buffer []expr.ID
 	digraph.Components(g.Len(), modes, needs, func(component []expr.ID) {
 		depth, byStates := 0, len(component) > 1
@@ -98,14 +98,14 @@ func (s *System) classifySwitches() {
 			byStates = byStates || g.Depends(id, expr.OfState|expr.OfUnknown)
 			buffer = needs(buffer[:0], id)
 			for _, needed := range buffer {
-				depth, byStates = max(depth, depths[needed]), byStates || driven[needed] || needed == id
+				depth, byStates = max(depth, depths[needed]), byStates || follows[needed] || needed == id
 			}
 		}
 		if slices.ContainsFunc(component, func(id expr.ID) bool { return byMode[id] != nil }) {
 			depth++
 		}
 		for _, id := range component {
-			depths[id], driven[id] = depth, byStates
+			depths[id], follows[id] = depth, byStates
 			if sw := byMode[id]; sw != nil {
 				sw.depth, sw.timed = depth, !byStates
 			}
@@ -163,7 +163,7 @@ func (s *System) allowSliding(ctx context.Context, d *differentiator) error {
 					mixed[step] = g.Cond(sw.sliding, share, step)
 				}
 			}
-			s.add(Block{Unknowns: []expr.ID{sw.share}, Residuals: []expr.ID{zero}, Variables: []int{sw.Variable}})
+			s.add(Block{Unknowns: []expr.ID{sw.share}, Residuals: []expr.ID{zero}, Variables: []int{sw.Variable}, share: true})
 		}
 	}
 	s.rewrite(expr.OfMode, mixed)
@@ -183,7 +183,26 @@ func (s *System) allowSliding(ctx context.Context, d *differentiator) error {
 		}
 	}
 	s.rewrite(expr.OfUnknown, solved)
+	s.pinStates()
 	return nil
+}
+
+// pinStates stops each state outright while a switch on it alone slides. Its rate would
+// otherwise be the rounding error of forces that cancel, and a stuck mass would tremble.
+func (s *System) pinStates() {
+	g, states := s.Graph, map[expr.ID]*State{}
+	for i := range s.States {
+		states[s.States[i].Leaf] = &s.States[i]
+	}
+	for _, sw := range s.Switches {
+		if sw.sliding == expr.Zero || g.Depends(sw.Argument, expr.OfTime|expr.OfUnknown|expr.OfMode) {
+			continue
+		}
+		leaves := slices.DeleteFunc(g.Walk([]expr.ID{sw.Argument}, g.Within(expr.OfState)), func(id expr.ID) bool { return g.Op(id) != expr.Name })
+		if len(leaves) == 1 {
+			states[leaves[0]].Rate = g.Cond(sw.sliding, expr.Zero, states[leaves[0]].Rate)
+		}
+	}
 }
 
 // solveAlone returns the share of a sliding switch, if its residual is linear in it and has no other unknown.

@@ -1,6 +1,10 @@
 package ode
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // bdf is the backward differentiation formula with variable steps. After a
 // restart its order rises by one in each step, up to the highest.
@@ -66,9 +70,11 @@ func (b *bdf) correct(h, shift float64, stale bool) bool {
 	n, y, change := b.States, b.y1, b.change
 	copy(y, b.predicted[:n])
 	copy(y[n:], b.y[n:]) // algebraic unknowns may jump, so their past predicts nothing
-	iterations := 4
+	iterations, last := 4, 0.0
 	if len(y) > n {
 		iterations = 100
+	} else if b.Steep {
+		iterations = 20
 	}
 	for iteration := range iterations {
 		if !b.Rates(b.t+h, y, change[:len(y)]) {
@@ -80,14 +86,12 @@ func (b *bdf) correct(h, shift float64, stale bool) bool {
 				return false
 			}
 		}
-		for i := range n {
-			change[i] -= b.slope[i] + shift*(y[i]-b.predicted[i])
-		}
-		clear(change[len(y):])
-		b.matrix.lu.Solve(change)
-		settled, damping := true, 1.0
+		b.solveChange(shift, y, change)
+		size, settled, damping := b.scale.norm(change, y), true, 1.0
 		if iteration > 20 { // it may be swinging across a corner
 			damping = 0.5
+		} else if b.Steep && len(y) == n && iteration > 0 && size > last/2 && size < math.Inf(1) {
+			damping = b.damping(h, shift, size)
 		}
 		for i := range y {
 			y[i] += damping * change[i]
@@ -96,12 +100,38 @@ func (b *bdf) correct(h, shift float64, stale bool) bool {
 		if !Finite(y) {
 			return false
 		}
-		// Where a slope can be huge, a small first change proves nothing.
-		if size := b.scale.norm(change, y); settled && size < 0.05 && (iteration > 0 || !b.Steep) {
+		// Where a slope can be huge, a small change proves nothing if it is the first, or is growing.
+		if settled && size < 0.05 && (!b.Steep || iteration > 0 && (size <= last || size < 1e-6)) {
 			return true
 		}
+		last = size
 	}
 	return false
+}
+
+// solveChange turns the rates at y into the change that Newton's method asks for.
+func (b *bdf) solveChange(shift float64, y, rates []float64) {
+	for i := range b.States {
+		rates[i] -= b.slope[i] + shift*(y[i]-b.predicted[i])
+	}
+	clear(rates[len(y):])
+	b.matrix.lu.Solve(rates)
+}
+
+// damping returns a share of the change after which the next one is shorter. On a
+// square root, the whole change only leads to the same point on the other side.
+func (b *bdf) damping(h, shift, size float64) float64 {
+	share, y, next := 1.0, b.scratch, b.matrix.defect
+	for ; share*size > 1e-7; share /= 2 {
+		floats.AddScaledTo(y, b.y1, share, b.change[:len(y)])
+		if !b.Rates(b.t+h, y, next[:len(y)]) {
+			continue
+		}
+		if b.solveChange(shift, y, next); b.scale.norm(next, b.y1) <= (1-share/2)*size {
+			break
+		}
+	}
+	return share
 }
 
 func (b *bdf) accept(h float64) {

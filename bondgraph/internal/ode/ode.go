@@ -55,6 +55,8 @@ type Problem struct {
 	Entries int
 	// Weights make the states comparable; a weight is 0 where none is known.
 	Weights []float64
+	// Proportional marks the states that keep their digits however small they get.
+	Proportional []bool
 	// Driven marks equations in which the time occurs.
 	Driven bool
 	// Steep marks a Jacobian that may change by orders of magnitude within a step.
@@ -123,8 +125,10 @@ type Integrator struct {
 	stepper    stepper
 	explicit   *explicit
 	rosenbrock *rosenbrock
+	bdf        *bdf
 	matrix     *matrix
 	stiffness  stiffness
+	race       race
 	scratch    []float64
 }
 
@@ -155,6 +159,8 @@ func (in *Integrator) Restart(t float64, y []float64) bool {
 	copy(in.y, y)
 	if in.stepper != nil {
 		in.stepper.restart()
+	} else {
+		in.race.began = t
 	}
 	if !in.Rates(t, in.y, in.f) || !Finite(in.f) {
 		return false
@@ -182,7 +188,10 @@ func Finite(values []float64) bool {
 func (in *Integrator) Now() (t float64, y []float64) { return in.t, in.y }
 
 func (in *Integrator) use(m Method) {
-	in.method = m
+	in.method, in.scale.tolerance = m, max(in.Tolerance, leastTolerance)
+	if m == BDF3 { // it stands in for methods of higher order, and must be as accurate
+		in.scale.tolerance = max(in.Tolerance/10, leastTolerance)
+	}
 	switch m {
 	case Explicit:
 		if in.explicit == nil {
@@ -195,7 +204,10 @@ func (in *Integrator) use(m Method) {
 		}
 		in.stepper = in.rosenbrock
 	default:
-		in.stepper = newBDF(in, int(m-BDF1)+1)
+		if in.bdf == nil {
+			in.bdf = newBDF(in, int(m-BDF1)+1)
+		}
+		in.stepper = in.bdf
 	}
 	in.stepper.restart()
 }
@@ -227,7 +239,7 @@ func (in *Integrator) Step(limit float64) error {
 		if cut || h > resolution {
 			h = end - in.t
 		}
-		if in.crawl++; in.crawl > longestCrawl || h < 1e-40*in.Span && !cut {
+		if in.crawl++; in.crawl > longestCrawl || h < 1e-200*in.Span && !cut {
 			return ErrStalled
 		}
 		err := in.stepper.attempt(h) / in.lenience(h)

@@ -18,16 +18,20 @@ type scale struct {
 	sizes, floors   []float64
 	peak, level     float64 // the largest w·x and w²·x so far
 	commonShare     float64
+	proportional    []int // the states that have no floor
 }
 
 const (
 	ownShare = 1e-2
 	memory   = 0.9 // of a state's size from step to step, which bridges its passes through zero
 	tiny     = 1e-290
+
+	leastTolerance = 1e-14
+	leastSize      = 1e-80 // so that the far tail of a pulse is not followed
 )
 
 func (s *scale) init(in *Integrator) {
-	s.tolerance = max(in.Tolerance, 1e-14)
+	s.tolerance = max(in.Tolerance, leastTolerance)
 	s.commonShare = max(1e-6, 2e-15/s.tolerance) // rounding errors pass from large states to small ones
 	in.vectors(in.States, &s.weights, &s.spread, &s.sizes, &s.floors)
 	for i, w := range in.Weights {
@@ -35,6 +39,11 @@ func (s *scale) init(in *Integrator) {
 			w = 1
 		}
 		s.weights[i], s.spread[i] = w, 1/w
+	}
+	for i, is := range in.Proportional {
+		if is {
+			s.proportional = append(s.proportional, i)
+		}
 	}
 }
 
@@ -60,7 +69,12 @@ func (s *scale) update(y []float64) {
 	for i := range sizes {
 		size := math.Abs(y[i])
 		floors[i] = larger(floors[i], ownShare*size)
-		sizes[i] = larger(larger(size, memory*sizes[i]), larger(floors[i], min(peak, level*spread[i])*spread[i]+tiny))
+		sizes[i] = larger(larger(size, memory*sizes[i]), larger(floors[i], min(peak, level*spread[i])*spread[i]+leastSize))
+	}
+	for _, i := range s.proportional {
+		if y[i] != 0 {
+			sizes[i] = math.Abs(y[i]) + leastSize
+		}
 	}
 }
 
@@ -83,7 +97,7 @@ func (s *scale) norm(errors, y []float64) float64 {
 // like a high power of it, which no step is short enough to follow in proportion.
 func (in *Integrator) leaveRest(limit float64) {
 	y, f := in.y[:in.States], in.f[:in.States]
-	if in.resting = !slices.ContainsFunc(y, func(v float64) bool { return math.Abs(v) > 1e-200 }); !in.resting {
+	if in.resting = !slices.ContainsFunc(y, func(v float64) bool { return math.Abs(v) > leastSize }); !in.resting {
 		return
 	}
 	in.rested = in.t

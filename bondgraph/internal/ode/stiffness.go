@@ -18,7 +18,7 @@ func (in *Integrator) choose() {
 	if in.stepper == nil {
 		in.h = math.Ln2 * 1e-3 * in.Span // no round share, which a periodic source could hide in
 		if radius := in.radius(4); radius < math.Inf(1) {
-			in.h = min(in.h, 0.05/radius)
+			in.h = max(min(in.h, 0.05/radius), 1e-20*in.Span) // a root at zero has no slope to go by
 		}
 		s.needed, s.threshold = 4, min(2, 12*power(in.scale.tolerance, 0.2))
 		if in.Method == Auto || in.States == 0 {
@@ -28,7 +28,7 @@ func (in *Integrator) choose() {
 		}
 		return
 	}
-	if in.Method != Auto || in.taken == 0 || in.States == 0 {
+	if in.Method != Auto || in.States == 0 || in.Steep && in.runRace() || in.taken == 0 {
 		return
 	}
 	switch {
