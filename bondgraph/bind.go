@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -16,12 +15,6 @@ import (
 
 // bind parses every expression and resolves its names.
 func (f *flattener) bind() error {
-	for _, s := range f.scopes {
-		for _, p := range s.parameters {
-			s.declared[p.Key] = f.add(Symbol{Name: s.qualify(p.Key), Element: None, OwnerID: s.id, Key: p.Key})
-		}
-	}
-	f.nameable = len(f.Symbols)
 	for _, s := range f.scopes {
 		if err := f.bindDeclarations(s); err != nil {
 			return err
@@ -55,14 +48,14 @@ func (f *flattener) bindDeclarations(s *scope) (err error) {
 			f.Symbols[symbol].Value, err = b.expression(setting{Param{what, value}, written}, f.Symbols[symbol].Name)
 		}
 	}
-	for _, p := range s.parameters {
-		define(s.declared[p.Key], "value", p.Value, p.scope)
+	for i, p := range s.parameters {
+		define(s.symbols[len(s.States)+len(s.Signals)+i], "value", p.Value, p.scope)
 	}
-	for _, signal := range s.Signals {
-		define(s.declared[signal.Key], "expression", signal.Value, s)
+	for i, signal := range s.Signals {
+		define(s.symbols[len(s.States)+i], "expression", signal.Value, s)
 	}
-	for _, state := range s.States {
-		symbol := s.declared[state.Name]
+	for i, state := range s.States {
+		symbol := s.symbols[i]
 		define(symbol, "der", state.Der, s)
 		initial := f.add(Symbol{Name: f.Symbols[symbol].Name + "_initial", Element: None, Value: zero, OwnerID: join(s.id, ".", state.Name), Key: "initial"})
 		f.Symbols[symbol].Initial = initial
@@ -143,7 +136,7 @@ func (b *binder) misspelt(keys []string) string {
 func (b *binder) checkUnused() error {
 	e := &b.Elements[b.element]
 	for _, s := range b.settings[b.element] {
-		if _, used := b.made[s.Key]; used || isPlainText(s.Key) || s.Key == "equation" {
+		if _, used := b.made[s.Key]; used || IsPlainText(s.Key) || s.Key == "equation" {
 			continue
 		}
 		law := laws[e.Type]
@@ -223,10 +216,13 @@ func (b *binder) read(source string, s setting, owner string) (*expr.Node, error
 		return nil, Errorf(kind, "The %s of %s cannot be read (%s): %s", s.Key, quote(owner), place(syntax.Offset), syntax.Message)
 	}
 	tree = tree.Replace(func(name *expr.Node) *expr.Node {
-		if symbol, ok := b.resolve(name.Name, s); ok {
+		switch symbol, ok := b.resolve(name.Name, s); {
+		case err != nil:
+		case b.outline.err != nil:
+			err = b.outline.err
+		case ok:
 			return b.Symbols[symbol].node
-		}
-		if err == nil {
+		default:
 			err = Errorf(Invalid, "The %s of %s uses the unknown name %s (%s).%s", s.Key, quote(owner), quote(name.Name), place(int(name.Offset)),
 				cmp.Or(suggest(name.Name, b.visible(s.scope)), ` Declare it under "parameters" or "signals".`))
 		}
@@ -251,120 +247,6 @@ func (f *flattener) parse(source string, isEquation bool) (tree *expr.Node, err 
 	}
 	f.parsed[key] = tree
 	return tree, err
-}
-
-// resolve finds a name: outward from the scope in which it was written, and then
-// from the element that an override reaches. An equation sees its element's own
-// variables and params first, and any other param sees them last.
-func (b *binder) resolve(name string, in setting) (int, bool) {
-	if in.Key == "equation" {
-		if symbol, ok := b.own(name); ok {
-			return symbol, true
-		}
-	}
-	for _, start := range []*scope{in.scope, b.home} {
-		for s := start; s != nil; s = s.parent {
-			if symbol, ok := b.lookUp(s, name); ok {
-				return symbol, true
-			}
-		}
-	}
-	return b.own(name)
-}
-
-func (b *binder) own(name string) (int, bool) {
-	if b.element == None {
-		return None, false
-	}
-	switch e := &b.Elements[b.element]; {
-	case name == "e" && e.Type.IsOnePort():
-		return e.Effort, true
-	case name == "f" && e.Type.IsOnePort():
-		return e.Flow, true
-	case e.Type.IsStore() && name == e.Type.stateLetter():
-		return e.State, true
-	}
-	const mostParams = 256 // keeps the search short
-	settings := b.settings[b.element]
-	for _, s := range settings[:min(len(settings), mostParams)] {
-		if s.Key == name && name != "equation" && !isPlainText(name) {
-			return b.param(s, name), true
-		}
-	}
-	return None, false
-}
-
-func (f *flattener) lookUp(s *scope, name string) (int, bool) {
-	if symbol, ok := s.declared[name]; ok {
-		return symbol, true
-	}
-	if s.parent != nil {
-		symbol, ok := f.localNames(s)[name]
-		return symbol, ok
-	}
-	symbol, ok := f.index[name]
-	return symbol, ok && symbol < f.nameable
-}
-
-// localNames names all that lies in an instance as it would be named at the root,
-// so that two instances with one label each see their own.
-func (f *flattener) localNames(s *scope) map[string]int {
-	if s.names != nil {
-		return s.names
-	}
-	s.names = map[string]int{}
-	suffixes := map[string]int{}
-	add := func(name string, symbol int) {
-		if symbol != None {
-			s.names[unique(name, s.names, suffixes)] = symbol
-		}
-	}
-	type part struct {
-		*scope
-		prefix string
-	}
-	var parts []part
-	var addElements func(in part)
-	addElements = func(in part) {
-		parts = append(parts, in)
-		for i := range in.Elements {
-			name := join(in.prefix, "_", expr.Identifier(in.Elements[i].label()))
-			if in.inner[i] != nil {
-				addElements(part{in.inner[i], name})
-				continue
-			}
-			e := &f.Elements[in.places[i]]
-			add(e.Type.stateLetter()+"_"+name, e.State)
-			add("e_"+name, e.Effort)
-			add("f_"+name, e.Flow)
-		}
-	}
-	addElements(part{scope: s})
-	for _, in := range parts {
-		for _, name := range slices.Sorted(maps.Keys(in.declared)) {
-			add(join(in.prefix, "_", name), in.declared[name])
-		}
-	}
-	for _, in := range parts {
-		for i := range in.Bonds {
-			b, name := &f.Bonds[in.firstBond+i], join(in.prefix, "_", in.bondName(i))
-			add("e_"+name, b.Effort)
-			add("f_"+name, b.Flow)
-		}
-	}
-	return s.names
-}
-
-// visible lists the names that an expression in s may use, nearest first.
-func (f *flattener) visible(s *scope) (names []string) {
-	for ; s != nil; s = s.parent {
-		names = append(names, slices.Sorted(maps.Keys(s.declared))...)
-		names = append(names, slices.Sorted(maps.Keys(s.names))...)
-	}
-	for _, i := range f.Variables() {
-		names = append(names, f.Symbols[i].Name)
-	}
-	return append(names, "PI", "t")
 }
 
 // checkParameterChains refuses parameters that are defined by themselves, or by too long a chain of others.

@@ -7,17 +7,9 @@
 package bondgraph
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"reflect"
-	"slices"
-	"strings"
+	"cmp"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 // Version is the version of BGIF that this package writes. It reads any 1.x.
@@ -27,18 +19,26 @@ const Version = "1.0.0"
 // that this package does not know, as a JSON object.
 type Document struct {
 	Version    string         `json:"bgifVersion"`
-	Components []Component    `json:"components"`
-	Systems    []System       `json:"systems"` // the first is the root
+	Components []Component    `json:"components"` // what its subsystems are instances of
+	Systems    []System       `json:"systems"`    // the first is the root
 	Extra      jsontext.Value `json:",embed"`
 
 	Layout       jsontext.Value `json:"-"` // from the wrapper
 	WrapperExtra jsontext.Value `json:"-"` // the wrapper's other members
 }
 
+// Root returns the system that is the model, or an empty one if there is none.
+func (d *Document) Root() *System {
+	if len(d.Systems) == 0 {
+		return &System{}
+	}
+	return &d.Systems[0]
+}
+
 // A Wrapper is a document as an editor saves it.
 type Wrapper struct {
 	BGIF   *Document      `json:"bgif"`
-	Layout jsontext.Value `json:"layout,omitzero"`
+	Layout jsontext.Value `json:"layout,omitzero"` // an editor's own, and not read
 	Extra  jsontext.Value `json:",embed"`
 }
 
@@ -56,34 +56,39 @@ type System struct {
 	Extra jsontext.Value `json:",embed"`
 }
 
+// Level returns the graph and the declarations of the system, in the form that a component has them.
+func (s *System) Level() *Component {
+	return &Component{Name: s.Name, Elements: s.Elements, Bonds: s.Bonds, Declarations: s.Declarations}
+}
+
 // A Component defines a subsystem.
 type Component struct {
 	ID          string                `json:"id"`
 	Name        string                `json:"name,omitzero"`
-	Library     string                `json:"library,omitzero"`
-	Group       string                `json:"group,omitzero"`
+	Library     string                `json:"library,omitzero"` // the name of the one that it came from
+	Group       string                `json:"group,omitzero"`   // its heading in a palette
 	Description string                `json:"description,omitzero"`
-	SVGIcon     string                `json:"svgIcon,omitzero"`
-	Ports       []Port                `json:"ports,omitzero"`
+	SVGIcon     string                `json:"svgIcon,omitzero"` // as it was given, and so not safe to show
+	Ports       []Port                `json:"ports,omitzero"`   // where they are drawn
 	Elements    []Element             `json:"innerElements,omitzero"`
 	Bonds       []Bond                `json:"innerBonds,omitzero"`
-	PortMap     map[string]PortTarget `json:"portMap,omitzero"`
+	PortMap     map[string]PortTarget `json:"portMap,omitzero"` // where they lead, by their ids
 	Declarations
 	Extra jsontext.Value `json:",embed"`
 }
 
 // Declarations are the names that a system or a component defines.
 type Declarations struct {
-	Parameters Params  `json:"parameters,omitzero"`
-	Signals    Params  `json:"signals,omitzero"`
+	Parameters Params  `json:"parameters,omitzero"` // which an instance may override
+	Signals    Params  `json:"signals,omitzero"`    // variables, each given by an expression
 	States     []State `json:"states,omitzero"`
 }
 
 // A State is a controller's state, with der as its rate of change.
 type State struct {
 	Name    string         `json:"name"`
-	Initial jsontext.Value `json:"initial,omitzero"`
-	Der     jsontext.Value `json:"der,omitzero"`
+	Initial jsontext.Value `json:"initial,omitzero"` // a number or an expression; nil for 0
+	Der     jsontext.Value `json:"der,omitzero"`     // a number or an expression
 	Extra   jsontext.Value `json:",embed"`
 }
 
@@ -120,29 +125,31 @@ func (t Type) IsOnePort() bool { return t == R || t.IsStore() || t.IsSource() }
 type Element struct {
 	ID          string         `json:"id"`
 	Type        Type           `json:"type"`
-	Label       string         `json:"label,omitzero"` // the ID stands in for an empty one
-	ComponentID string         `json:"componentId,omitzero"`
-	X           *float64       `json:"x,omitzero"`
-	Y           *float64       `json:"y,omitzero"`
-	Width       *float64       `json:"width,omitzero"`
+	Label       string         `json:"label,omitzero"`       // the ID stands in for an empty one
+	ComponentID string         `json:"componentId,omitzero"` // of a subsystem
+	X           *float64       `json:"x,omitzero"`           // of its centre, in px
+	Y           *float64       `json:"y,omitzero"`           // downward
+	Width       *float64       `json:"width,omitzero"`       // of a subsystem's box, in px
 	Height      *float64       `json:"height,omitzero"`
-	Ports       []Port         `json:"ports,omitzero"`
-	Params      Params         `json:"params,omitzero"`
+	Ports       []Port         `json:"ports,omitzero"`  // an editor's; a subsystem has those of its component
+	Params      Params         `json:"params,omitzero"` // of a subsystem: its overrides
 	Extra       jsontext.Value `json:",embed"`
 }
+
+func (e *Element) label() string { return cmp.Or(e.Label, e.ID) }
 
 // A Port is a place on an outline where bonds attach.
 type Port struct {
 	ID     string         `json:"id"`
-	Side   string         `json:"side,omitzero"`
-	Offset *float64       `json:"offset,omitzero"`
+	Side   string         `json:"side,omitzero"`   // left, right, top or bottom
+	Offset *float64       `json:"offset,omitzero"` // along the side, from 0 to 1
 	Extra  jsontext.Value `json:",embed"`
 }
 
 // A PortTarget is the inner element that a component's port leads to.
 type PortTarget struct {
 	ElementID string         `json:"elementId"`
-	PortID    string         `json:"portId,omitzero"`
+	PortID    string         `json:"portId,omitzero"` // if that element is a subsystem
 	Extra     jsontext.Value `json:",embed"`
 }
 
@@ -150,7 +157,7 @@ type PortTarget struct {
 type Bond struct {
 	ID           string         `json:"id,omitzero"`
 	From         string         `json:"fromElementId"`
-	FromPort     string         `json:"fromPortId,omitzero"`
+	FromPort     string         `json:"fromPortId,omitzero"` // needed at a subsystem, as ToPort is
 	To           string         `json:"toElementId"`
 	ToPort       string         `json:"toPortId,omitzero"`
 	CausalStroke string         `json:"causalStroke,omitzero"` // none, from or to: a preference
@@ -172,135 +179,4 @@ type Config struct {
 type Defaults struct {
 	Config
 	Extra jsontext.Value `json:",embed"`
-}
-
-// Parse reads a document, bare or in its wrapper. It checks only the form of the
-// JSON; [Document.Flatten] checks the graph.
-func Parse(data []byte, limits Limits) (*Document, error) {
-	if most := limits.OrDefault().Bytes; len(data) > most {
-		return nil, Errorf(PastLimit, "The document has %d bytes, past the limit of %d.", len(data), most)
-	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	var either struct {
-		Document
-		BGIF   *Document      `json:"bgif"`
-		Layout jsontext.Value `json:"layout"`
-	}
-	if err := json.Unmarshal(data, &either); err != nil {
-		return nil, explainJSON(data, err)
-	}
-	d := &either.Document
-	if either.BGIF != nil {
-		d = either.BGIF
-		d.WrapperExtra = either.Extra
-		if either.Version != "" || either.Components != nil || either.Systems != nil {
-			var wrapper Wrapper                // to which a document's members are unknown, and so kept
-			_ = json.Unmarshal(data, &wrapper) // it has just been read
-			d.WrapperExtra = wrapper.Extra
-		}
-	}
-	d.Layout = either.Layout
-	if d.Version == "" {
-		return nil, Errorf(Invalid, `The document has no "bgifVersion". A BGIF document is {"bgifVersion": %q, "components": [...], "systems": [...]}.`, Version)
-	}
-	if major, _, _ := strings.Cut(d.Version, "."); major != "1" {
-		return nil, Errorf(Invalid, "The bgifVersion %s is not supported; only 1.x is.", quote(d.Version))
-	}
-	return d, nil
-}
-
-func explainJSON(data []byte, err error) error {
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.GoType != nil {
-		return Errorf(Invalid, "%s must be %s.", jsonPath(wrong.JSONPointer), jsonKind(wrong.GoType))
-	}
-	if problem := input.Screen(data); problem != nil && !problem.Limit {
-		return Errorf(Invalid, "%s", problem.Message)
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		line := 1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
-		return Errorf(Invalid, "invalid JSON at line %d: %v", line, syntax.Err)
-	}
-	return Errorf(Invalid, "invalid JSON: %v", err)
-}
-
-func jsonPath(pointer jsontext.Pointer) string {
-	var path strings.Builder
-	for token := range pointer.Tokens() {
-		if strings.Trim(token, "0123456789") == "" {
-			fmt.Fprintf(&path, "[%s]", token)
-		} else {
-			fmt.Fprintf(&path, ".%.60s", token)
-		}
-	}
-	return "BGIF" + path.String()
-}
-
-func jsonKind(t reflect.Type) string {
-	switch {
-	case t.Kind() == reflect.String:
-		return "a string, in quotes"
-	case t.Kind() == reflect.Float64:
-		return "a finite number, without quotes"
-	case t.Kind() == reflect.Slice && t != reflect.TypeFor[Params]():
-		return "an array"
-	}
-	return "an object"
-}
-
-// Params are the members of a JSON object, in their order.
-type Params []Param
-
-// A Param is a number, an expression or plain text, as JSON.
-type Param struct {
-	Key   string
-	Value jsontext.Value
-}
-
-// Get returns the value of a key, or nil.
-func (ps Params) Get(key string) jsontext.Value {
-	if i := slices.IndexFunc(ps, func(p Param) bool { return p.Key == key }); i >= 0 {
-		return ps[i].Value
-	}
-	return nil
-}
-
-// Text returns the value of a key if it is a string, and otherwise "".
-func (ps Params) Text(key string) string {
-	text, _ := jsontext.AppendUnquote(nil, ps.Get(key))
-	return string(text)
-}
-
-// UnmarshalJSONFrom reads a JSON object.
-func (ps *Params) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	open, err := d.ReadToken()
-	switch {
-	case err != nil || open.Kind() == jsontext.KindNull:
-		return err
-	case open.Kind() != jsontext.KindBeginObject:
-		return errors.New("not an object")
-	}
-	*ps = Params{}
-	for d.PeekKind() != jsontext.KindEndObject {
-		name, err := d.ReadToken()
-		if err != nil {
-			return err
-		}
-		key := name.String()
-		value, err := d.ReadValue()
-		if err != nil {
-			return err
-		}
-		*ps = append(*ps, Param{key, value.Clone()})
-	}
-	_, err = d.ReadToken()
-	return err
-}
-
-// MarshalJSONTo writes a JSON object.
-func (ps Params) MarshalJSONTo(e *jsontext.Encoder) error {
-	err := e.WriteToken(jsontext.BeginObject)
-	for _, p := range ps {
-		err = errors.Join(err, e.WriteToken(jsontext.String(p.Key)), e.WriteValue(p.Value))
-	}
-	return errors.Join(err, e.WriteToken(jsontext.EndObject))
 }

@@ -1,11 +1,13 @@
 package bondgraph
 
 import (
-	"cmp"
+	"strings"
+
+	"github.com/coilworks/coilworks/internal/input"
+
 	"context"
 	"errors"
 	"fmt"
-	"time"
 )
 
 // An ErrorKind says at which stage a model failed.
@@ -54,24 +56,21 @@ func Interrupted(ctx context.Context, activity string) error {
 	return &Error{Kind: PastLimit, Message: what + " while " + activity + ".", Cause: cause}
 }
 
-// Limits bound the work that one document can ask for. A zero field takes its default.
-type Limits struct {
-	Bytes           int           // of a document: 16 MiB
-	Elements        int           // after flattening: 100,000
-	Depth           int           // levels of subsystems: 32
-	ExpressionDepth int           // levels in an expression: 256
-	Numbers         int           // in a result: 5,000,000
-	Duration        time.Duration // of a compilation or a run: 30 s
+// quote shortens and quotes a user's text for a message.
+func quote(text string) string {
+	const longest = 120
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
 }
 
-// OrDefault returns l with its zero fields filled in.
-func (l Limits) OrDefault() Limits {
-	return Limits{
-		Bytes:           cmp.Or(l.Bytes, 16<<20),
-		Elements:        cmp.Or(l.Elements, 100_000),
-		Depth:           cmp.Or(l.Depth, 32),
-		ExpressionDepth: cmp.Or(l.ExpressionDepth, 256),
-		Numbers:         cmp.Or(l.Numbers, 5_000_000),
-		Duration:        cmp.Or(l.Duration, 30*time.Second),
+func suggest(word string, candidates []string) string {
+	if len(word) > 100 { // comparing long words is slow, and nobody types them
+		return ""
 	}
+	if likely := input.Suggest(word, candidates); likely != "" {
+		return " Did you mean " + quote(likely) + "?"
+	}
+	return ""
 }

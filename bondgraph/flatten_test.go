@@ -96,7 +96,7 @@ func TestReversedBondsNegateOneVariable(t *testing.T) {
 
 func TestBadDocumentsSayWhatIsWrong(t *testing.T) {
 	for _, c := range [][3]string{
-		{`"x": 0`, `"x": "0"`, "BGIF.bgif.components[0].innerElements[0].x must be a finite number"},
+		{`"x": 0`, `"x": "0"`, "BGIF.bgif.components[0].innerElements[0].x must be a finite number, without quotes (line 6)."},
 		{`{"flow": 1}`, `[1]`, "elements[2].params must be an object"},
 		{`{"zoom": 2}`, `{"zoom": 2,}`, "line 1, column 22: remove the comma"},
 		{`"1.0.0"`, `"2.0"`, "only 1.x"},
@@ -116,6 +116,14 @@ func TestBadDocumentsSayWhatIsWrong(t *testing.T) {
 		{`+ e_Mass`, `+ e_Mas`, `unknown name "e_Mas" (column 10 of "k/area + e_Mas + e_Sun"). Did you mean "e_Mass"?`},
 		{`{"k": 7}`, `{"k": "2*k"}`, `Parameter "k" is defined in terms of itself`},
 		{`{"k": 7}`, `{"t": 7}`, "t and PI are taken"},
+		{`"componentId": "wall"`, `"componentId": "zone"`, `Component "zone" contains itself: zone > zone.`},
+		{`"id": "zone"`, `"id": "wall"`, `Two components have the id "wall"`},
+		{`"id": "2"`, `"id": "1"`, `Two bonds in component "wall" have the id "1"`},
+		{`"bend": 3`, `"causalStroke": "left"`, `has the causalStroke "left"`},
+		{`"portId": "in"`, `"portId": "out"`, `at port "out", which is not in its portMap`},
+		{`"parameters": {"k": 7}`, `"states": [{"name": "x"}]`, `State "x" needs "der"`},
+		{`{"k": 7}`, `{"k": 7}, "signals": {"k": 1}`, `"k" is declared twice`},
+		{`"toElementId": "c"`, `"toElementId": "n"`, `to itself`},
 		{`"type": "Sf"`, `"type": "TF"`, "exactly one bond that points in and one that points out"},
 		{`"fromElementId": "n", "toElementId": "c"`, `"fromElementId": "n", "toElementId": "r"`, "has 2 bonds, but takes one"},
 	} {
@@ -159,12 +167,33 @@ func TestLimitsAreRefusedBeforeTheWork(t *testing.T) {
 	}
 }
 
-func FuzzLoad(f *testing.F) {
-	f.Add([]byte(house))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := bondgraph.Load(data, bondgraph.Limits{}); err != nil {
-			var ours *bondgraph.Error
-			require.ErrorAs(t, err, &ours)
-		}
-	})
+func TestAModelAtItsLimitsIsRead(t *testing.T) {
+	// The house has 7 elements, and 4 instances, 5 bonds and 5 declarations, in 2 levels.
+	_, err := bondgraph.Load([]byte(house), bondgraph.Limits{Bytes: len(house), Elements: 7, Depth: 2})
+	require.NoError(t, err)
+	for says, limits := range map[string]bondgraph.Limits{
+		"bytes, past": {Bytes: len(house) - 1}, "has 7 elements": {Elements: 6}, "list of innerElements": {Elements: 2}, "1 levels": {Depth: 1},
+	} {
+		_, err := bondgraph.Load([]byte(house), limits)
+		require.ErrorContains(t, err, says)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	want, err := bondgraph.Load([]byte(house), bondgraph.Limits{})
+	require.NoError(t, err)
+	for _, variant := range []string{"\uFEFF" + house, strings.ReplaceAll(house, "\n", "\r\n"), strings.Replace(house, `"k": 7`, `"k": "7"`, 1)} {
+		got, err := bondgraph.Load([]byte(variant), bondgraph.Limits{})
+		require.NoError(t, err)
+		assert.Equal(t, want.Symbols, got.Symbols)
+	}
+	for says, variant := range map[string]string{
+		"line 2, column 1: JSON has no comments":                    strings.Replace(house, "\n", "\n// two zones\n", 1),
+		"line 4, column 27: remove the comma":                       strings.Replace(house, `"area": 1`, `"area": 1,`, 1),
+		"endTime must be a finite number, without quotes (line 12)": strings.Replace(house, `"endTime": 1`, `"endTime": "1"`, 1),
+		"type must be a string, in quotes (line 6)":                 strings.Replace(house, `"type": "0"`, `"type": 0`, 1),
+	} {
+		_, err := bondgraph.Load([]byte(variant), bondgraph.Limits{})
+		require.ErrorContains(t, err, says)
+	}
 }

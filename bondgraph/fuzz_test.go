@@ -18,10 +18,14 @@ func FuzzParse(f *testing.F) {
 		`"signals":{"s":"e_r"},"innerElements":[{"id":"r","type":"R","params":{"resistance":1}}]}],"systems":[{"elements":[` +
 		`{"id":"a","type":"subsystem","componentId":"w","params":{"r.resistance":2}},{"id":"s","type":"Se","params":{"effort":"sin(t)"}}],` +
 		`"bonds":[{"fromElementId":"s","toElementId":"a","toPortId":"p"}]}]}}`)
+	f.Add(house)
 	f.Add(`{"bgif":{"bgifVersion":"1","layout":1,"bgif":2},"layout":null}`)
 	f.Add(`{"bgifVersion":"1","systems":[{"name":"draft"}],"bgif":{"bgifVersion":"1"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var ours *bondgraph.Error
+		if _, err := bondgraph.Load([]byte(text), bondgraph.Limits{Elements: 2}); err != nil { // which counts the lists first
+			require.ErrorAs(t, err, &ours)
+		}
 		d, err := bondgraph.Parse([]byte(text), bondgraph.Limits{})
 		if err != nil {
 			require.ErrorAs(t, err, &ours)

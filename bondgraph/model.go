@@ -7,21 +7,19 @@ import (
 	"strings"
 
 	"github.com/coilworks/coilworks/bondgraph/expr"
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 // A Model is a valid document with its subsystems expanded and its names
 // resolved: in its expressions, the Ref of a name is an index into Symbols.
 // It must not be changed.
 type Model struct {
-	ID, Name   string
+	ID, Name   string // of the root system
 	Elements   []FlatElement
 	Bonds      []FlatBond
 	Symbols    []Symbol
-	Instances  int // of subsystems, at every level
-	Simulation Config
-	Limits     Limits
-	Warnings   []string
+	Simulation Config   // the system's own
+	Limits     Limits   // that it was flattened under, which also bound its runs
+	Warnings   []string // of params that nothing uses
 
 	index map[string]int // of Symbols, by name
 }
@@ -63,7 +61,7 @@ type FlatBond struct {
 	ID           string // after the ids of its instance's path, joined by "."
 	From, To     int    // indices into Elements
 	Effort, Flow int    // indices into Symbols
-	CausalStroke string
+	CausalStroke string // the document's preference
 }
 
 // A SymbolKind says what a name stands for.
@@ -89,9 +87,9 @@ const (
 type Symbol struct {
 	Name    string // unique in the model
 	Kind    SymbolKind
-	Element int // that it belongs to, or None
-	Value   *expr.Node
-	Initial int // of a state: the parameter that holds its q0, e0, p0, f0 or initial
+	Element int        // that it belongs to, or None
+	Value   *expr.Node // as its Kind describes
+	Initial int        // of a state: the parameter that holds its q0, e0, p0, f0 or initial
 
 	// A parameter's address, as [Model.Parameter] takes it.
 	OwnerID, Key string
@@ -145,7 +143,7 @@ func (m *Model) Parameter(elementID, key string) (int, error) {
 		case s.Kind != ParameterSymbol:
 		case s.OwnerID != owner:
 			owners = append(owners, s.OwnerID)
-		case s.Key == key, s.Element != None && m.Elements[s.Element].Type.sameParam(s.Key, key):
+		case s.Key == key, s.Element != None && slices.Contains(m.Elements[s.Element].Type.Aliases(key), s.Key):
 			return i, nil
 		default:
 			keys = append(keys, s.Key)
@@ -160,48 +158,9 @@ func (m *Model) Parameter(elementID, key string) (int, error) {
 	return None, Errorf(Invalid, "Element %s has no parameter %s; it has %s.", quote(owner), quote(key), strings.Join(keys[:min(len(keys), 20)], ", "))
 }
 
-// The params of each type, and the prefix of its constant's name.
-var laws = map[Type]struct {
-	prefix            string
-	constant, initial []string
-}{
-	R:  {"R", []string{"resistance"}, nil},
-	C:  {"C", []string{"capacitance"}, []string{"q0", "e0"}},
-	I:  {"I", []string{"inertance", "inductance", "inertia", "mass"}, []string{"p0", "f0"}},
-	Se: {"E", []string{"effort"}, nil},
-	Sf: {"F", []string{"flow"}, nil},
-	TF: {"TF", []string{"ratio"}, nil},
-	GY: {"GY", []string{"ratio"}, nil},
-}
-
-// sameParam reports whether two keys set the same thing.
-func (t Type) sameParam(a, b string) bool {
-	both := func(keys []string) bool { return slices.Contains(keys, a) && slices.Contains(keys, b) }
-	return a == b || both(laws[t].constant) || both(laws[t].initial)
-}
-
 func join(prefix, separator, name string) string {
 	if prefix == "" {
 		return name
 	}
 	return prefix + separator + name
-}
-
-// quote shortens and quotes a user's text for a message.
-func quote(text string) string {
-	const longest = 120
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return fmt.Sprintf("%q", text)
-}
-
-func suggest(word string, candidates []string) string {
-	if len(word) > 100 { // comparing long words is slow, and nobody types them
-		return ""
-	}
-	if likely := input.Suggest(word, candidates); likely != "" {
-		return " Did you mean " + quote(likely) + "?"
-	}
-	return ""
 }

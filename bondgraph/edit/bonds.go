@@ -28,16 +28,16 @@ func (c Connect) apply(w *draft) error {
 	if from == to && (from.Type != bondgraph.Subsystem || c.FromPort == c.ToPort) {
 		return authoring.Invalid("A bond cannot join %.120q to itself.", c.From)
 	}
-	ids := counter{prefix: "b"}
-	for i := range w.root.Bonds {
-		id := w.root.Bonds[i].ID
-		if ids.avoid(id); id != "" && id == c.ID {
-			return authoring.Invalid("A bond already has the id %.120q. Choose another, or leave it out.", id)
-		}
+	if w.root.present(bondPart, w.root.bondsByID[c.ID]) != nil {
+		return authoring.Invalid("A bond already has the id %.120q. Choose another, or leave it out.", c.ID)
 	}
-	b := bondgraph.Bond{ID: cmp.Or(c.ID, ids.next()), From: c.From, FromPort: c.FromPort, To: c.To, ToPort: c.ToPort, CausalStroke: c.CausalStroke}
+	b := bondgraph.Bond{ID: cmp.Or(c.ID, w.root.bondCounter.next()), From: c.From, FromPort: c.FromPort, To: c.To, ToPort: c.ToPort, CausalStroke: c.CausalStroke}
 	w.created = append(w.created, b.ID)
-	return w.carryNames(func() { w.root.Bonds = append(w.root.Bonds, b) }, nameOf(from)+"_"+nameOf(to))
+	i := len(w.root.Bonds)
+	return w.change([]part{{bondPart, i}}, func() {
+		w.root.Bonds = append(w.root.Bonds, b)
+		w.root.indexBond(i)
+	})
 }
 
 // end checks that an element can take another bond, and supplies a subsystem's only port.
@@ -46,30 +46,21 @@ func (w *draft) end(id string, port *string, inward bool) (*bondgraph.Element, e
 	if err != nil {
 		return nil, err
 	}
-	var ports []string
-	for _, p := range e.Ports {
-		ports = append(ports, p.ID)
-	}
 	if e.Type == bondgraph.Subsystem {
-		c, err := w.definition(e)
-		if err != nil {
-			return nil, err
-		}
-		if ports = slices.Sorted(maps.Keys(c.PortMap)); len(ports) == 1 {
-			*port = cmp.Or(*port, ports[0])
-		}
+		return e, w.checkPort(e, port)
 	}
-	switch {
-	case e.Type == bondgraph.Subsystem && *port == "":
-		return nil, authoring.Invalid("A bond at subsystem %.120q needs a port. %s", id, authoring.Choices("", ports))
-	case *port != "" && (ports != nil || e.Type == bondgraph.Subsystem) && !slices.Contains(ports, *port):
-		return nil, authoring.Invalid("Element %.120q has no port %.120q. %s", id, *port, authoring.Choices(*port, ports))
-	case e.Type == bondgraph.Subsystem || e.Type.IsJunction():
+	if *port != "" && len(e.Ports) > 0 && !slices.ContainsFunc(e.Ports, func(p bondgraph.Port) bool { return p.ID == *port }) {
+		var ports []string
+		for _, p := range e.Ports {
+			ports = append(ports, p.ID)
+		}
+		return nil, noPort(e, *port, ports)
+	}
+	if e.Type.IsJunction() {
 		return e, nil
 	}
-	for i := range w.root.Bonds {
-		switch b := &w.root.Bonds[i]; {
-		case b.From != id && b.To != id:
+	for _, p := range w.root.present(bondPart, w.root.bondsAt[id]) {
+		switch b := &w.root.Bonds[p.index]; {
 		case e.Type.IsOnePort():
 			return nil, authoring.Invalid("%s %.120q takes one bond, and has %.120q. Disconnect that first, or join the two in a 0- or 1-junction.", e.Type, id, b.ID)
 		case inward == (b.To == id):
@@ -77,6 +68,29 @@ func (w *draft) end(id string, port *string, inward bool) (*bondgraph.Element, e
 		}
 	}
 	return e, nil
+}
+
+func (w *draft) checkPort(instance *bondgraph.Element, port *string) error {
+	c, err := w.definition(instance)
+	if err != nil {
+		return err
+	}
+	if _, ok := c.PortMap[*port]; ok {
+		return nil
+	}
+	switch ports := slices.Sorted(maps.Keys(c.PortMap)); {
+	case *port != "":
+		return noPort(instance, *port, ports)
+	case len(ports) != 1:
+		return authoring.Invalid("A bond at subsystem %.120q needs a port. %s", instance.ID, authoring.Choices("", ports))
+	default:
+		*port = ports[0]
+		return nil
+	}
+}
+
+func noPort(e *bondgraph.Element, port string, ports []string) error {
+	return authoring.Invalid("Element %.120q has no port %.120q. %s", e.ID, port, authoring.Choices(port, ports))
 }
 
 // Disconnect removes a bond, given by its id or by its ends.
@@ -90,27 +104,27 @@ func (d Disconnect) apply(w *draft) error {
 	if d.BondID == "" && (d.From == "" || d.To == "") {
 		return authoring.Invalid("Give a bondId, or both fromElementId and toElementId.")
 	}
-	matches := func(b bondgraph.Bond) bool {
-		return cmp.Or(d.BondID, b.ID) == b.ID && cmp.Or(d.From, b.From) == b.From && cmp.Or(d.To, b.To) == b.To
+	candidates := w.root.bondsByID[d.BondID]
+	if d.BondID == "" {
+		candidates = slices.MinFunc([][]int{w.root.bondsAt[d.From], w.root.bondsAt[d.To]}, func(a, b []int) int { return len(a) - len(b) })
 	}
-	i := slices.IndexFunc(w.root.Bonds, matches)
+	found := slices.DeleteFunc(w.root.present(bondPart, candidates), func(p part) bool {
+		b := &w.root.Bonds[p.index]
+		return cmp.Or(d.From, b.From) != b.From || cmp.Or(d.To, b.To) != b.To
+	})
 	switch {
-	case i < 0 && d.From == "" && d.To == "":
+	case len(found) == 0 && d.From == "" && d.To == "":
 		var ids []string
-		for _, b := range w.root.Bonds {
+		for _, b := range w.root.current().Bonds {
 			if b.ID != "" {
 				ids = append(ids, b.ID)
 			}
 		}
 		return authoring.Invalid("No bond has the id %.120q. %s", d.BondID, authoring.Choices(d.BondID, ids))
-	case i < 0:
+	case len(found) == 0:
 		return authoring.Invalid("No such bond runs from %.120q to %.120q.", d.From, d.To)
-	case slices.ContainsFunc(w.root.Bonds[i+1:], matches):
+	case len(found) > 1:
 		return authoring.Invalid("More than one bond fits. Give its bondId, and its ends too if bonds share that id.")
 	}
-	var stem string // a bond that dangles has no name, and takes none from another
-	if from, to := indexOf(w.root, w.root.Bonds[i].From), indexOf(w.root, w.root.Bonds[i].To); min(from, to) != bondgraph.None {
-		stem = nameOf(&w.root.Elements[from]) + "_" + nameOf(&w.root.Elements[to])
-	}
-	return w.carryNames(func() { w.root.Bonds = slices.Delete(w.root.Bonds, i, i+1) }, stem)
+	return w.change(found, func() { w.root.remove(found[0]) })
 }

@@ -72,7 +72,10 @@ func Apply(ctx context.Context, d *bondgraph.Document, limits bondgraph.Limits, 
 	limits = limits.OrDefault()
 	ctx, cancel := context.WithTimeout(ctx, limits.Duration)
 	defer cancel()
-	w := newDraft(ctx, d, limits)
+	w, err := newDraft(ctx, d, limits, len(edits))
+	if err != nil {
+		return nil, err
+	}
 	for i, e := range edits {
 		err := cmp.Or(w.interrupted(), refusal(input.Check(e)))
 		if err == nil {
@@ -86,10 +89,8 @@ func Apply(ctx context.Context, d *bondgraph.Document, limits bondgraph.Limits, 
 		}
 		return nil, err
 	}
-	if err := w.place(); err != nil {
-		return nil, err
-	}
 	result := &Result{Document: w.document(), Created: w.created}
+	w.place(result.Document.Root())
 	if m, err := result.Document.Flatten(limits); err != nil {
 		result.Warnings = []string{err.Error()}
 	} else {

@@ -289,6 +289,8 @@ func TestRefusals(t *testing.T) {
 		{`{"op": "set_parameter", "key": "e_C1", "value": 1}`, `already has the name "e_C1"`},
 		{`{"op": "set_parameter", "key": "Cell_size", "value": 1}`, `already has the name "Cell_size"`},
 		{`{"op": "add_element", "type": "R", "label": "R1"}, {"op": "remove_element", "elementId": "r1"}`, `"e_R1" in the other of the system would come to mean another variable`},
+		{`{"op": "set_parameter", "key": "X_size", "value": 1}, {"op": "rename_element", "elementId": "cell", "label": "X"},
+			{"op": "set_parameter", "elementId": "c1", "key": "q0", "value": "X_size"}, {"op": "set_parameter", "key": "X_size", "unset": true}`, `"X_size" in the q0 of c1 would come to mean`},
 		{`{"op": "set_parameter", "key": "q_X", "value": 1}, {"op": "rename_element", "elementId": "c1", "label": "X"}`, `would clash with a nearer name as q_X`},
 		{`{"op": "set_parameter", "elementId": "r1", "key": "f_X", "value": 1}, {"op": "rename_element", "elementId": "c1", "label": "X"}`, `would clash with a nearer name as f_X`},
 		{`{"op": "add_element", "componentId": "wall", "params": {"area": "e_Inner"}}, {"op": "rename_element", "elementId": "r1", "label": "Inner"}`, `"e_Inner" in the area of wall1 would come to mean`},
@@ -309,10 +311,10 @@ func TestLimits(t *testing.T) {
 		"systems": [{"signals": {"s": "e_top"}, "elements": [{"id": "top", "type": "subsystem", "componentId": "c0"}]}]}`)
 	rename := edit.RenameElement{ElementID: "top", Label: "Top"}
 	_, err := edit.Apply(t.Context(), d, bondgraph.Limits{Bytes: 1 << 16}, rename)
-	require.ErrorContains(t, err, "more than the limit")
+	require.ErrorContains(t, err, "past the limit")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = edit.Apply(ctx, d, limits, rename)
+	_, err = edit.Apply(ctx, parse(t, circuit), limits, rename)
 	require.ErrorIs(t, err, context.Canceled)
 }

@@ -37,7 +37,7 @@ func (a AddElement) apply(w *draft) error {
 		return authoring.Invalid("A subsystem needs a componentId, and no other type takes one or a library.")
 	case (a.X == nil) != (a.Y == nil):
 		return authoring.Invalid("Give both x and y, or neither.")
-	case a.ID != "" && indexOf(w.root, a.ID) != bondgraph.None:
+	case a.ID != "" && w.root.find(a.ID) != nil:
 		return authoring.Invalid("An element already has the id %.120q. Choose another, or leave it out.", a.ID)
 	case e.Type == bondgraph.Subsystem:
 		if err := w.provide(a.ComponentID, a.Library); err != nil {
@@ -62,43 +62,40 @@ func (a AddElement) apply(w *draft) error {
 		}
 	}
 	w.created, w.unplaced[e.ID] = append(w.created, e.ID), a.X == nil
-	// Its params are written for the names that hold once it is there, so they are not carried.
-	written := e.Params
-	e.Params = nil
-	err := w.carryNames(func() { w.root.Elements = append(w.root.Elements, e) }, nameOf(&e))
-	if err == nil {
-		w.root.Elements[len(w.root.Elements)-1].Params = written
-	}
+	// A bond that had a loose end may have been waiting for this id.
+	i := len(w.root.Elements)
+	err := w.change(append(w.root.partsOf(e.ID), part{elementPart, i}), func() {
+		w.root.Elements = append(w.root.Elements, e)
+		w.root.indexElement(i)
+	})
+	w.noteParams(&w.root.Elements[i]) // only now, since they are written for the names that hold once it is there
 	return err
 }
 
 // name supplies the id and the label.
 func (w *draft) name(e *bondgraph.Element) {
-	names := counter{prefix: string(e.Type)}
+	prefix := string(e.Type)
 	if e.Type.IsJunction() {
-		names.prefix, e.Label = "j", cmp.Or(e.Label, string(e.Type))
+		prefix, e.Label = "j", cmp.Or(e.Label, string(e.Type))
 	} else if e.Type == bondgraph.Subsystem {
-		names.prefix = strings.ReplaceAll(expr.Identifier(cmp.Or(w.byID[e.ComponentID].Name, e.ComponentID)), "_", "")
+		prefix = strings.ReplaceAll(expr.Identifier(cmp.Or(w.byID[e.ComponentID].Name, e.ComponentID)), "_", "")
 	}
 	if e.ID == "" {
-		for i := range w.root.Elements {
-			names.avoid(w.root.Elements[i].ID)
-			names.avoid(w.root.Elements[i].Label)
-		}
-		e.ID, e.Label = strings.ToLower(names.next()), cmp.Or(e.Label, names.next())
+		name := w.root.nextName(prefix)
+		e.ID, e.Label = strings.ToLower(name), cmp.Or(e.Label, name)
 	}
 	e.Label = cmp.Or(e.Label, e.ID)
 }
 
 // provide sees to it that the document has a component, and all that it is made of.
 func (w *draft) provide(id string, bglib []byte) error {
-	sources, known := library.Shipped(), slices.Sorted(maps.Keys(w.byID))
+	sources := library.Shipped()
 	if bglib != nil {
 		l, err := library.Parse(bglib, w.limits)
 		if err != nil {
 			return err
 		}
-		sources, known = []*library.Library{l}, nil
+		sources = []*library.Library{l}
 	} else if w.byID[id] != nil {
 		return nil
 	}
@@ -106,6 +103,12 @@ func (w *draft) provide(id string, bglib []byte) error {
 		if needed := l.Component(id); needed != nil {
 			return w.adopt(needed)
 		}
+	}
+	var known []string
+	if bglib == nil {
+		known = slices.Sorted(maps.Keys(w.byID))
+	}
+	for _, l := range sources {
 		for _, c := range l.BGIF.Components {
 			known = append(known, c.ID)
 		}
@@ -114,12 +117,17 @@ func (w *draft) provide(id string, bglib []byte) error {
 }
 
 func (w *draft) adopt(components []bondgraph.Component) error {
+	awaited := false
 	for _, c := range components {
 		if ours := w.byID[c.ID]; ours == nil {
 			w.define(c)
+			awaited = awaited || w.awaited[c.ID]
 		} else if !reflect.DeepEqual(plain(*ours), plain(c)) {
 			return authoring.Invalid("The document already has a different component with the id %.120q. Give one of the two another id.", c.ID)
 		}
+	}
+	if awaited { // instances that were empty have come to hold something
+		return w.measure()
 	}
 	return nil
 }
@@ -143,15 +151,16 @@ type RemoveElement struct {
 }
 
 func (r RemoveElement) apply(w *draft) error {
-	e, err := w.element(r.ElementID)
-	if err != nil {
+	if _, err := w.element(r.ElementID); err != nil {
 		return err
 	}
-	return w.carryNames(func() {
-		w.root.Elements = slices.DeleteFunc(w.root.Elements, func(e bondgraph.Element) bool { return e.ID == r.ElementID })
-		w.root.Bonds = slices.DeleteFunc(w.root.Bonds, func(b bondgraph.Bond) bool { return b.From == r.ElementID || b.To == r.ElementID })
+	parts := w.root.partsOf(r.ElementID)
+	return w.change(parts, func() {
+		for _, p := range parts {
+			w.root.remove(p)
+		}
 		w.dropHints(r.ElementID)
-	}, nameOf(e))
+	})
 }
 
 // RenameElement changes a label, and with it every mention of the element's
@@ -166,5 +175,6 @@ func (r RenameElement) apply(w *draft) error {
 	if err != nil {
 		return err
 	}
-	return w.carryNames(func() { e.Label = r.Label }, nameOf(e), expr.Identifier(r.Label))
+	w.root.avoid(r.Label)
+	return w.change(w.root.partsOf(e.ID), func() { e.Label = r.Label })
 }

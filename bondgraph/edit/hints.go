@@ -16,7 +16,8 @@ const hintsKey = "geometryHints"
 // A hintStore is the unknown members of a wrapper or a document, with the
 // geometryHints among them opened for editing.
 type hintStore struct {
-	members bondgraph.Params
+	extra   jsontext.Value
+	members bondgraph.Params // nil if it has no hints
 	hints   []hint
 }
 
@@ -26,17 +27,17 @@ type hint struct {
 	fields    bondgraph.Params
 }
 
-// openHints returns nil if there are none, or if they have a form that no scene would take.
+// openHints leaves alone those of a form that no scene would take.
 func openHints(extra jsontext.Value) *hintStore {
-	var s hintStore
+	s := hintStore{extra: extra}
 	var byID bondgraph.Params
 	if json.Unmarshal(extra, &s.members) != nil || json.Unmarshal(s.members.Get(hintsKey), &byID) != nil || len(byID) == 0 {
-		return nil
+		return &hintStore{extra: extra}
 	}
 	for _, p := range byID {
 		h := hint{elementID: p.Key}
 		if json.Unmarshal(p.Value, &h.fields) != nil {
-			return nil
+			return &hintStore{extra: extra}
 		}
 		s.hints = append(s.hints, h)
 	}
@@ -45,6 +46,9 @@ func openHints(extra jsontext.Value) *hintStore {
 
 // close returns the members as they now stand.
 func (s *hintStore) close() jsontext.Value {
+	if s.members == nil {
+		return s.extra
+	}
 	// All of it was read as JSON, and so can be written.
 	byID := make(bondgraph.Params, len(s.hints))
 	for i, h := range s.hints {
@@ -59,7 +63,7 @@ func (s *hintStore) close() jsontext.Value {
 
 // hintFormulas lists the variables that drive joints. They see the names of the root system.
 func (w *draft) hintFormulas() (formulas []authoring.Formula) {
-	for _, s := range w.hintStores() {
+	for _, s := range w.hints {
 		for _, h := range s.hints {
 			for i := range h.fields {
 				if p := &h.fields[i]; p.Key == "variable" && p.Value.Kind() == jsontext.KindString {
@@ -73,14 +77,19 @@ func (w *draft) hintFormulas() (formulas []authoring.Formula) {
 
 // dropHints removes those of an element that is gone, and of all that was inside it.
 func (w *draft) dropHints(id string) {
-	for _, s := range w.hintStores() {
+	prefix := id + "."
+	for _, s := range w.hints {
 		s.hints = slices.DeleteFunc(s.hints, func(h hint) bool {
-			heir, _ := split(w.root, h.elementID) // an id may itself hold a dot
-			return h.elementID == id || strings.HasPrefix(h.elementID, id+".") && heir == nil && indexOf(w.root, h.elementID) == bondgraph.None
+			if h.elementID != id {
+				if !strings.HasPrefix(h.elementID, prefix) {
+					return false
+				}
+				if heir, _ := bondgraph.SplitPath(h.elementID, w.root.find); heir != nil || w.root.find(h.elementID) != nil { // an id may itself hold a dot
+					return false
+				}
+			}
+			clear(h.fields) // so that its variable is no longer carried
+			return true
 		})
 	}
-}
-
-func (w *draft) hintStores() []*hintStore {
-	return slices.DeleteFunc([]*hintStore{w.wrapperHints, w.documentHints}, func(s *hintStore) bool { return s == nil })
 }

@@ -28,58 +28,78 @@ type SetParameter struct {
 }
 
 func (s SetParameter) apply(w *draft) error {
-	params, p := &w.root.Parameters, bondgraph.Param{Key: s.Key, Value: jsontext.Value(s.Value).Clone()}
-	var e *bondgraph.Element
-	if s.ElementID != "" {
-		// An element inside an instance is reached by an override.
-		id := s.ElementID
-		if instance, rest := split(w.root, id); indexOf(w.root, id) == bondgraph.None && instance != nil {
-			id, p.Key = instance.ID, rest+"."+s.Key
-		}
-		var err error
-		if e, err = w.element(id); err != nil {
-			return err
-		}
-		params = &e.Params
-	}
+	p := bondgraph.Param{Key: s.Key, Value: jsontext.Value(s.Value).Clone()}
 	switch {
 	case s.Unset == (s.Value != nil):
 		return authoring.Invalid(`Give either a value, or "unset": true.`)
-	case s.Unset && params.Get(p.Key) == nil:
-		return authoring.Invalid("%.120q is not set. %s", p.Key, authoring.Choices(p.Key, keysOf(*params)))
-	case s.Unset:
-		*params = slices.DeleteFunc(*params, func(other bondgraph.Param) bool { return other.Key == p.Key })
-		return nil
-	case e != nil:
-		return w.set(e, p)
-	case !expr.IsName(p.Key):
-		return authoring.Invalid(`%.120q cannot name a parameter. Use letters, digits and "_", with no digit first; t and PI are taken.`, p.Key)
-	case declares(w.root, p.Key) && params.Get(p.Key) == nil:
-		return authoring.Invalid("%.120q is a signal or a state of the system, not a parameter.", p.Key)
-	case params.Get(p.Key) == nil:
-		if err := w.checkFree(p.Key); err != nil {
-			return err
-		}
-		w.declared = append(w.declared, p.Key)
+	case s.ElementID == "" && s.Unset:
+		return w.undeclare(p.Key)
+	case s.ElementID == "":
+		return w.declare(p)
 	}
-	put(params, p, nil)
-	return w.checkValue(authoring.Formula{Value: &p.Value, Key: p.Key})
+	// An element inside an instance is reached by an override.
+	id := s.ElementID
+	if instance, rest := bondgraph.SplitPath(id, w.root.find); instance != nil && w.root.find(id) == nil {
+		id, p.Key = instance.ID, rest+"."+s.Key
+	}
+	e, err := w.element(id)
+	switch {
+	case err != nil:
+		return err
+	case s.Unset && e.Params.Get(p.Key) == nil:
+		return notSet(p.Key, e.Params)
+	case s.Unset:
+		e.Params = slices.DeleteFunc(e.Params, func(other bondgraph.Param) bool { return other.Key == p.Key })
+		return nil
+	}
+	w.note(w.root.Component, authoring.Formula{Value: &p.Value, Element: e, Key: p.Key})
+	return w.set(e, p)
 }
 
-// checkFree refuses a new parameter that would hide a name of an element, a bond or an instance.
-func (w *draft) checkFree(name string) error {
-	head, _, _ := strings.Cut(name, "_")
-	couldBeTaken := slices.Contains([]string{"", "e", "f", "q", "p"}, head) || slices.ContainsFunc(w.root.Elements, func(e bondgraph.Element) bool {
-		return e.Type == bondgraph.Subsystem && strings.HasPrefix(name, nameOf(&e)+"_")
-	})
-	if !couldBeTaken { // which spares naming the whole model
-		return nil
+func notSet(key string, params bondgraph.Params) error {
+	return authoring.Invalid("%.120q is not set. %s", key, authoring.Choices(key, keysOf(params)))
+}
+
+// declare sets a parameter of the system.
+func (w *draft) declare(p bondgraph.Param) error {
+	i, declared := w.root.declaredAt[p.Key]
+	switch {
+	case !expr.IsName(p.Key):
+		return authoring.Invalid(`%.120q cannot name a parameter. Use letters, digits and "_", with no digit first; t and PI are taken.`, p.Key)
+	case i == bondgraph.None:
+		return authoring.Invalid("%.120q is a signal or a state of the system, not a parameter.", p.Key)
+	case !declared && w.isTaken(p.Key):
+		return authoring.Invalid("The model already has the name %.120q, which a parameter of the system would hide. Choose another, or give the elementId whose param you mean.", p.Key)
+	case !declared:
+		i, w.declared = len(w.root.Parameters), append(w.declared, p.Key)
+		err := w.change([]part{{parameterPart, i}}, func() { w.root.Parameters, w.root.declaredAt[p.Key] = append(w.root.Parameters, p), i })
+		if err != nil {
+			return err
+		}
 	}
-	names, err := w.names(w.root)
-	if _, taken := names[name]; taken {
-		return authoring.Invalid("The model already has the name %.120q, which a parameter of the system would hide. Choose another, or give the elementId whose param you mean.", name)
+	w.root.Parameters[i] = p
+	f := authoring.Formula{Value: &w.root.Parameters[i].Value, Key: p.Key}
+	w.note(w.root.Component, f)
+	return w.checkValue(f)
+}
+
+func (w *draft) undeclare(key string) error {
+	i, declared := w.root.declaredAt[key]
+	if !declared || i == bondgraph.None {
+		return notSet(key, w.root.current().Parameters)
 	}
-	return err
+	p := part{parameterPart, i}
+	return w.change([]part{p}, func() { w.root.remove(p) })
+}
+
+// isTaken reports whether an element, a bond or an instance gives the model a name.
+func (w *draft) isTaken(name string) bool {
+	if !strings.Contains(name, "_") { // which spares opening the ledger
+		return false
+	}
+	l := w.openLedger()
+	_, taken := l.settle(l.rivals([]string{name}), nil)[name]
+	return taken
 }
 
 // unused warns of new parameters that nothing reads, as when an elementId was forgotten.
@@ -94,7 +114,10 @@ func (w *draft) unused() []string {
 			used[name.Name] = true
 		}
 	}
-	i := slices.IndexFunc(w.declared, func(name string) bool { return !used[name] && w.root.Parameters.Get(name) != nil })
+	i := slices.IndexFunc(w.declared, func(name string) bool {
+		_, remains := w.root.declaredAt[name]
+		return remains && !used[name]
+	})
 	if i < 0 {
 		return nil
 	}
@@ -107,17 +130,13 @@ func (w *draft) set(e *bondgraph.Element, p bondgraph.Param) error {
 		return err
 	}
 	var aliases []string
-	for _, same := range [][]string{authoring.Laws[owner.Type].Constant, authoring.Laws[owner.Type].Initial} {
-		if slices.Contains(same, key) {
-			for _, alias := range same {
-				aliases = append(aliases, strings.TrimSuffix(p.Key, key)+alias)
-			}
-		}
+	for _, alias := range owner.Type.Aliases(key) {
+		aliases = append(aliases, strings.TrimSuffix(p.Key, key)+alias)
 	}
 	switch {
-	case authoring.IsPlainText(key) && p.Value.Kind() != jsontext.KindString:
+	case bondgraph.IsPlainText(key) && p.Value.Kind() != jsontext.KindString:
 		return authoring.Invalid("%.120q must be a text, in quotes.", p.Key)
-	case !authoring.IsPlainText(key):
+	case !bondgraph.IsPlainText(key):
 		if err := w.checkKey(owner, key, owner != e); err != nil {
 			return err
 		}
@@ -139,17 +158,6 @@ func put(params *bondgraph.Params, p bondgraph.Param, aliases []string) {
 	}
 }
 
-// split finds the instance or element whose id, followed by a dot, begins a path.
-func split(c *bondgraph.Component, path string) (e *bondgraph.Element, rest string) {
-	for i := range c.Elements {
-		id := c.Elements[i].ID
-		if len(path) > len(id) && path[len(id)] == '.' && strings.HasPrefix(path, id) && (e == nil || len(id) < len(e.ID)) {
-			e, rest = &c.Elements[i], path[len(id)+1:]
-		}
-	}
-	return e, rest
-}
-
 // follow traces a key inward to the element that it sets, and lists the components on the way.
 func (w *draft) follow(e *bondgraph.Element, key string) (owner *bondgraph.Element, last string, passed []*bondgraph.Component, err error) {
 	for e.Type == bondgraph.Subsystem && len(passed) < w.limits.Depth {
@@ -158,7 +166,7 @@ func (w *draft) follow(e *bondgraph.Element, key string) (owner *bondgraph.Eleme
 			return nil, "", nil, err
 		}
 		passed = append(passed, c)
-		inner, rest := split(c, key)
+		inner, rest := bondgraph.SplitPath(key, w.finder(c))
 		if inner == nil {
 			break
 		}
@@ -177,21 +185,21 @@ func (w *draft) checkKey(e *bondgraph.Element, key string, overridden bool) erro
 		keys := keysOf(c.Parameters)
 		for _, inner := range c.Elements {
 			for _, p := range inner.Params {
-				if !authoring.IsPlainText(p.Key) {
+				if !bondgraph.IsPlainText(p.Key) {
 					keys = append(keys, inner.ID+"."+p.Key)
 				}
 			}
 		}
 		return authoring.Invalid("Component %.120q has no parameter or inner element for %.120q. %s", c.ID, key, authoring.Choices(key, keys))
 	}
-	known := authoring.Keys(e.Type)
+	known := e.Type.Keys()
 	if slices.Contains(known, key) || e.Params.Get(key) != nil {
 		return nil
 	}
 	// Any other key is the author's own, for the element's expressions to use.
 	mistaken := overridden || known == nil || len(key) > 3 && len(key) < 20 && input.Suggest(key, known) != ""
-	for t := range authoring.Laws {
-		mistaken = mistaken || slices.Contains(authoring.Keys(t), key)
+	for _, t := range []bondgraph.Type{bondgraph.R, bondgraph.C, bondgraph.I, bondgraph.Se, bondgraph.Sf, bondgraph.TF} {
+		mistaken = mistaken || slices.Contains(t.Keys(), key)
 	}
 	if mistaken && !w.uses(e, key) {
 		return authoring.Invalid("%s %.120q has no param %.120q. %s", e.Type, e.ID, key, authoring.Choices(key, append(known, "domain")))
@@ -201,7 +209,7 @@ func (w *draft) checkKey(e *bondgraph.Element, key string, overridden bool) erro
 
 // uses reports whether a name stands in one of the element's expressions.
 func (w *draft) uses(e *bondgraph.Element, name string) bool {
-	for f := range authoring.Formulas(&bondgraph.Component{Elements: []bondgraph.Element{*e}}) {
+	for f := range authoring.ParamFormulas(e) {
 		_, names, _ := f.Read(w.limits) // one that cannot be read uses nothing
 		if slices.ContainsFunc(names, func(n *expr.Node) bool { return n.Name == name }) {
 			return true
@@ -238,8 +246,4 @@ func keysOf(params bondgraph.Params) []string {
 		keys[i] = p.Key
 	}
 	return keys
-}
-
-func declares(c *bondgraph.Component, name string) bool {
-	return c.Parameters.Get(name) != nil || c.Signals.Get(name) != nil || slices.ContainsFunc(c.States, func(s bondgraph.State) bool { return s.Name == name })
 }

@@ -17,8 +17,9 @@ var (
 )
 
 const (
-	margin  = 15.0 // around each element
-	columns = 6    // in a row of elements that have no neighbour to stand by
+	margin  = 15.0  // around each element
+	square  = 200.0 // of the index of places; no new element is as wide
+	columns = 6     // in a row of elements that have no neighbour to stand by
 )
 
 // around lists the steps from an element to the places by it, the best first.
@@ -29,22 +30,22 @@ var around = []r2.Vec{
 
 // place finds the new elements their places, once their bonds are known: each
 // stands by an element that it is bonded to, or else in a row below the others.
-func (w *draft) place() error {
+func (w *draft) place(root *bondgraph.System) {
+	if len(w.unplaced) == 0 {
+		return
+	}
 	var waiting []*bondgraph.Element
-	c := canvas{byID: map[string]*bondgraph.Element{}, bonded: map[string][]link{}}
-	for i := range w.root.Elements {
-		e := &w.root.Elements[i]
+	c := canvas{byID: map[string]*bondgraph.Element{}, bonded: map[string][]link{}, squares: map[r2.Vec][]r2.Box{}, left: math.Inf(1), bottom: math.Inf(-1)}
+	for i := range root.Elements {
+		e := &root.Elements[i]
 		if c.byID[e.ID] = e; w.unplaced[e.ID] {
 			waiting = append(waiting, e)
 		} else if isPlaced(e) {
 			c.put(e, r2.Vec{X: *e.X, Y: *e.Y})
 		}
 	}
-	if waiting == nil {
-		return nil
-	}
-	for _, b := range w.root.Bonds {
-		if from, to := c.byID[b.From], c.byID[b.To]; from != nil && to != nil {
+	for _, b := range root.Bonds {
+		if from, to := c.byID[b.From], c.byID[b.To]; from != nil && to != nil && (w.unplaced[b.From] || w.unplaced[b.To]) {
 			out, in := w.facing(from, b.FromPort), w.facing(to, b.ToPort)
 			c.bonded[b.From] = append(c.bonded[b.From], link{to, out, in})
 			c.bonded[b.To] = append(c.bonded[b.To], link{from, in, out})
@@ -56,9 +57,6 @@ func (w *draft) place() error {
 			if isPlaced(e) {
 				continue
 			}
-			if err := w.interrupted(); err != nil {
-				return err
-			}
 			c.put(e, c.find(e))
 			for _, l := range c.bonded[e.ID] {
 				if w.unplaced[l.other.ID] {
@@ -67,7 +65,6 @@ func (w *draft) place() error {
 			}
 		}
 	}
-	return nil
 }
 
 func isPlaced(e *bondgraph.Element) bool { return e.X != nil && e.Y != nil }
@@ -101,7 +98,16 @@ func strain(links []link, at r2.Vec) (sum float64) {
 type canvas struct {
 	byID   map[string]*bondgraph.Element
 	bonded map[string][]link
-	taken  []r2.Box
+
+	// What is taken.
+	squares      map[r2.Vec][]r2.Box // by the square in which the centre lies
+	large        []r2.Box            // those that reach past the squares next to it
+	last         *r2.Box
+	left, bottom float64
+}
+
+func squareOf(at r2.Vec) r2.Vec {
+	return r2.Vec{X: math.Floor(at.X / square), Y: math.Floor(at.Y / square)}
 }
 
 func outline(e *bondgraph.Element, at r2.Vec) r2.Box {
@@ -118,32 +124,40 @@ func outline(e *bondgraph.Element, at r2.Vec) r2.Box {
 
 func (c *canvas) put(e *bondgraph.Element, at r2.Vec) {
 	e.X, e.Y = &at.X, &at.Y
-	c.taken = append(c.taken, outline(e, at))
+	box := outline(e, at)
+	c.last, c.left, c.bottom = &box, min(c.left, at.X), max(c.bottom, box.Max.Y)
+	if size := box.Size(); max(size.X, size.Y) > square {
+		c.large = append(c.large, box)
+	} else {
+		c.squares[squareOf(at)] = append(c.squares[squareOf(at)], box)
+	}
 }
 
 func (c *canvas) isFree(e *bondgraph.Element, at r2.Vec) bool {
 	a := outline(e, at)
-	return !slices.ContainsFunc(c.taken, func(b r2.Box) bool {
+	overlaps := func(b r2.Box) bool {
 		return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
-	})
+	}
+	for i := range 9 {
+		if slices.ContainsFunc(c.squares[r2.Add(squareOf(at), r2.Vec{X: float64(i%3 - 1), Y: float64(i/3 - 1)})], overlaps) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(c.large, overlaps)
 }
 
 func (c *canvas) find(e *bondgraph.Element) r2.Vec {
-	if c.taken == nil {
+	if c.last == nil {
 		return origin
 	}
 	if at, ok := c.beside(e); ok {
 		return at
 	}
-	left, bottom := math.Inf(1), math.Inf(-1)
-	for _, b := range c.taken {
-		left, bottom = min(left, b.Center().X), max(bottom, b.Max.Y)
-	}
-	next := r2.Add(c.taken[len(c.taken)-1].Center(), r2.Vec{X: spacingOf(e).X})
-	if next.X < left+columns*spacing.X && c.isFree(e, next) {
+	next := r2.Add(c.last.Center(), r2.Vec{X: spacingOf(e).X})
+	if next.X < c.left+columns*spacing.X && c.isFree(e, next) {
 		return next
 	}
-	return r2.Vec{X: left, Y: bottom + spacing.Y}
+	return r2.Vec{X: c.left, Y: c.bottom + spacing.Y}
 }
 
 // beside finds the free place by the element's first placed neighbour that best suits their ports.

@@ -3,6 +3,8 @@ package edit_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -153,6 +155,44 @@ func TestAnEditAndItsInverseRestoreTheDocument(t *testing.T) {
 			want, between := marshal(t, d), marshal(t, must(t, d, pair[0]))
 			require.Equal(t, want, marshal(t, must(t, parse(t, between), pair[1])), "seed %d: %+v", seed, pair)
 			require.Equal(t, want, marshal(t, must(t, d, pair[:]...)), "seed %d: %+v", seed, pair)
+		}
+	}
+}
+
+// A list keeps its indices and its ledger of names from edit to edit, where single edits start afresh.
+func TestAListDoesWhatItsEditsDoOneByOne(t *testing.T) {
+	unplaced := regexp.MustCompile(`"[xy]":[^,]*,`)
+	for seed := range uint64(40) {
+		r := chance{rand.New(rand.NewPCG(seed, 3))}
+		start := r.model(t)
+		d, list := start, []edit.Edit{}
+		for step := range 30 {
+			root, name := d.Root(), fmt.Sprint("new", step)
+			id, mention := pick(r, root.Elements...).ID, fmt.Appendf(nil, `"e_%s + f_0_%[1]s"`, expr.Identifier(pick(r, labels...)))
+			branch := r.branch(name, junctions)
+			bond := branch[1].(edit.Connect)
+			bond.ID = name
+			edits := pick(r,
+				[]edit.Edit{edit.RenameElement{ElementID: id, Label: pick(r, labels...)}},
+				[]edit.Edit{edit.RenameElement{ElementID: id, Label: pick(r, labels...)}},
+				[]edit.Edit{branch[0], bond},
+				[]edit.Edit{edit.Connect{ID: name, From: "j0", To: pick(r, "j1", "j2")}},
+				[]edit.Edit{edit.Disconnect{From: pick(r, junctions...), To: id}},
+				[]edit.Edit{edit.RemoveElement{ElementID: id}},
+				[]edit.Edit{edit.SetParameter{Key: pick(r, name, "e_A_3", "A_volume"), Value: mention}},
+				[]edit.Edit{edit.SetParameter{Key: pick(r, root.Parameters...).Key, Unset: true}},
+				[]edit.Edit{edit.SetParameter{ElementID: id, Key: pick(r, "resistance", "q0", "e0", "volume"), Value: mention}})
+			one, err := edit.Apply(t.Context(), d, limits, edits...)
+			whole, wholeErr := edit.Apply(t.Context(), start, limits, slices.Concat(list, edits)...)
+			if err != nil {
+				require.Error(t, wholeErr, "seed %d: %+v: %v", seed, edits, err)
+				continue
+			}
+			require.NoError(t, wholeErr, "seed %d: %+v", seed, edits)
+			require.Equal(t, unplaced.ReplaceAllString(marshal(t, one.Document.Root()), ""), unplaced.ReplaceAllString(marshal(t, whole.Document.Root()), ""), "seed %d: %+v", seed, edits)
+			if d, list = one.Document, append(list, edits...); len(d.Root().Parameters) == 0 {
+				break
+			}
 		}
 	}
 }

@@ -86,13 +86,12 @@ func (k *checker) component(i int) error {
 }
 
 func (k *checker) element(e *bondgraph.Element, path string) error {
-	_, hasLaw := authoring.Laws[e.Type]
 	switch inner, found := k.byID[e.ComponentID]; {
 	case e.ID == "":
 		return missing(path, "id")
 	case e.Type == "":
 		return missing(path, "type")
-	case hasLaw || e.Type.IsJunction():
+	case e.Type.IsJunction() || e.Type.Keys() != nil:
 		return nil
 	case e.Type != bondgraph.Subsystem:
 		return fault(path+".type", "unknown type %.40q. Choose from R, C, I, Se, Sf, TF, GY, 0, 1 and subsystem.", e.Type)

@@ -20,6 +20,7 @@ import (
 
 	"github.com/coilworks/coilworks/bondgraph"
 	"github.com/coilworks/coilworks/bondgraph/internal/authoring"
+	"github.com/coilworks/coilworks/internal/input/misfit"
 )
 
 // Version is the version of BGLIB that this package writes. It reads any 1.x.
@@ -27,13 +28,13 @@ const Version = "1.0.0"
 
 // A Library is a valid BGLIB document, and marshals as one.
 type Library struct {
-	Format string `json:"bglibVersion"`
+	Format string `json:"bglibVersion"` // the version of BGLIB, not of the library
 	Meta
-	BGIF  *bondgraph.Document `json:"bgif"`
+	BGIF  *bondgraph.Document `json:"bgif"`   // holds the components
 	Extra jsontext.Value      `json:",embed"` // the members that this package does not know
 
 	Legacy   bool     `json:"-"` // it was read from a BGIF document
-	Warnings []string `json:"-"`
+	Warnings []string `json:"-"` // from its check
 }
 
 // JSONSchemaAlias returns a value of the shape that a Library marshals to, in outline.
@@ -71,30 +72,41 @@ func Parse(data []byte, limits bondgraph.Limits) (*Library, error) {
 
 // decode also returns the path at which the document has its components.
 func decode(data []byte, limits bondgraph.Limits) (l *Library, path string, err error) {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	// To package bondgraph, a library is a wrapper with unknown members.
 	d, parseErr := bondgraph.Parse(data, limits)
-	var top map[string]jsontext.Value
-	if isPastLimit(parseErr) || json.Unmarshal(data, &top) != nil {
+	if isPastLimit(parseErr) {
 		return nil, "", parseErr
 	}
-	if top["bglibVersion"] == nil {
-		return legacy(top, d, parseErr)
+	var top struct {
+		Format  jsontext.Value `json:"bglibVersion"`
+		Version jsontext.Value `json:"bgifVersion"`
+		BGIF    jsontext.Value `json:"bgif"`
 	}
-
-	inner := top["bgif"]
-	delete(top, "bgif")
-	head, _ := json.Marshal(top, json.Deterministic(true)) // it was just read
-	l = new(Library)
-	if wrong, ok := errors.AsType[*json.SemanticError](json.Unmarshal(head, l)); ok {
-		return nil, "", fault("BGLIB."+wrong.JSONPointer.LastToken(), "must be a string, in quotes")
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	switch err := json.Unmarshal(data, &top); {
+	case err != nil:
+		return nil, "", authoring.Invalid("%s", misfit.Explain("BGLIB", data, err))
+	case top.Format == nil && top.BGIF != nil:
+		return legacy("BGIF.bgif", d, parseErr)
+	case top.Format == nil && top.Version != nil:
+		return legacy("BGIF", d, parseErr)
+	case top.Format == nil:
+		return nil, "", missing("BGLIB", "bglibVersion")
 	}
+	var head struct {
+		Library
+		BGIF jsontext.Value `json:"bgif"` // which is already read
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, "", authoring.Invalid("%s", misfit.Explain("BGLIB", data, err))
+	}
+	l = &head.Library
 	switch major, _, _ := strings.Cut(l.Format, "."); {
 	case major != "1":
 		return nil, "", fault("BGLIB.bglibVersion", "%.40q is not supported; only 1.x is", l.Format)
 	case l.Name == "":
 		return nil, "", missing("BGLIB", "name")
-	case inner == nil || inner.Kind() == jsontext.KindNull:
+	case top.BGIF == nil || top.BGIF.Kind() == jsontext.KindNull:
 		return nil, "", missing("BGLIB", "bgif")
 	case parseErr != nil:
 		if rest, ok := strings.CutPrefix(parseErr.Error(), "BGIF."); ok {
@@ -109,14 +121,8 @@ func decode(data []byte, limits bondgraph.Limits) (l *Library, path string, err 
 	return l, componentsPath, nil
 }
 
-func legacy(top map[string]jsontext.Value, d *bondgraph.Document, err error) (*Library, string, error) {
-	path := "BGIF"
-	switch {
-	case top["bgif"] != nil:
-		path += ".bgif"
-	case top["bgifVersion"] == nil:
-		return nil, "", missing("BGLIB", "bglibVersion")
-	}
+// legacy makes a library of what Parse made of a BGIF document.
+func legacy(path string, d *bondgraph.Document, err error) (*Library, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
@@ -165,7 +171,11 @@ func Build(meta Meta, components []bondgraph.Component, limits bondgraph.Limits)
 // ReadComponents decodes the components for [Build]. A part is one component, or
 // a whole BGLIB or BGIF document, which gives all of its own.
 func ReadComponents[JSON ~[]byte](parts []JSON, limits bondgraph.Limits) (all []bondgraph.Component, err error) {
+	most := limits.OrDefault().Elements
 	for i, part := range parts {
+		if len(all)+len(parts)-i > most {
+			return nil, bondgraph.Errorf(bondgraph.PastLimit, "components: the list is past the limit of %d.", most)
+		}
 		var whole struct {
 			Inner   jsontext.Value `json:"bgif"`
 			Version jsontext.Value `json:"bgifVersion"`

@@ -55,10 +55,10 @@ func TestAnErrorHasItsPath(t *testing.T) {
 	const drive, lever = "BGLIB.bgif.components[0]", "BGLIB.bgif.components[1]"
 	for _, c := range [][3]string{
 		{sample, `{"name": "x"}`, `BGLIB: missing required field "bglibVersion"`},
-		{sample, `[]`, `BGIF must be an object`},
-		{`"Us",`, `"Us",,`, `invalid JSON`},
+		{sample, `[]`, `BGLIB must be an object`},
+		{`"Us",`, `"Us",,`, `BGLIB: invalid JSON at line 1`},
 		{`"bglibVersion": "1.0.0"`, `"bglibVersion": "2.0.0"`, `BGLIB.bglibVersion: "2.0.0" is not supported`},
-		{`"0.3.1"`, `0.3`, `BGLIB.version: must be a string`},
+		{`"0.3.1"`, `0.3`, `BGLIB.version must be a string, in quotes (line 1)`},
 		{`"name": "Drives", `, ``, `BGLIB: missing required field "name"`},
 		{`"bgif":`, `"graph":`, `BGLIB: missing required field "bgif"`},
 		{parts, `"text"`, `BGLIB.bgif must be an object`},

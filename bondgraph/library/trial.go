@@ -80,7 +80,7 @@ func (k *checker) outerNames() (outer bondgraph.Params) {
 func (k *checker) locate(i int, cause error) error {
 	c := &k.components[i]
 	for f := range authoring.Formulas(c) {
-		if e := f.Element; e != nil && e.Type != bondgraph.Subsystem && !slices.Contains(authoring.Keys(e.Type), f.Key) {
+		if e := f.Element; e != nil && e.Type != bondgraph.Subsystem && !slices.Contains(e.Type.Keys(), f.Key) {
 			continue // it may be a mere note
 		}
 		if text, _, err := f.Read(k.limits); err != nil {
@@ -88,8 +88,10 @@ func (k *checker) locate(i int, cause error) error {
 		}
 	}
 	for n, e := range c.Elements {
-		keys := authoring.Laws[e.Type].Constant
-		if keys != nil && !slices.ContainsFunc(e.Params, func(p bondgraph.Param) bool { return p.Key == "equation" || slices.Contains(keys, p.Key) }) {
+		keys := e.Type.Keys()
+		if keys != nil && !slices.ContainsFunc(e.Params, func(p bondgraph.Param) bool {
+			return p.Key == "equation" || slices.Contains(e.Type.Aliases(keys[0]), p.Key)
+		}) {
 			return missing(fmt.Sprintf("%s.innerElements[%d].params", k.at(i), n), keys[0])
 		}
 	}
@@ -109,7 +111,7 @@ func closed(c bondgraph.Component) bondgraph.Component {
 	c.Elements, c.Bonds, c.PortMap = slices.Clip(c.Elements), slices.Clip(c.Bonds), maps.Clone(c.PortMap)
 	for _, port := range c.Ports {
 		id := c.PortMap[port.ID].ElementID
-		if _, hasLaw := authoring.Laws[types[id]]; !hasLaw {
+		if types[id].Keys() == nil {
 			continue
 		}
 		stub := "\x00" + port.ID

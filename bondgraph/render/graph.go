@@ -98,15 +98,11 @@ func newGraph(d *bondgraph.Document, o Options, limits bondgraph.Limits) (*graph
 	for i := range d.Components {
 		components[d.Components[i].ID] = &d.Components[i]
 	}
-	level := &bondgraph.Component{}
-	switch {
-	case o.Component != "":
+	level := d.Root().Level()
+	if o.Component != "" {
 		if level = components[o.Component]; level == nil {
 			return nil, authoring.Invalid("The document has no component %.120q. %s", o.Component, authoring.Choices(o.Component, slices.Sorted(maps.Keys(components))))
 		}
-	case len(d.Systems) > 0:
-		root := &d.Systems[0]
-		level = &bondgraph.Component{Name: root.Name, Elements: root.Elements, Bonds: root.Bonds}
 	}
 
 	g := &graph{title: cmp.Or(level.Name, "Bond graph"), nodes: make([]node, len(level.Elements)), placed: true}

@@ -67,10 +67,7 @@ func (o Options) validate(ctx context.Context, in validation) (verdict, error) {
 	} else if err != nil {
 		return verdict{}, err
 	}
-	var root bondgraph.System
-	if len(d.Systems) > 0 {
-		root = d.Systems[0]
-	}
+	root := d.Root()
 	v := verdict{
 		Valid: true, ModelID: m.ID, ModelName: m.Name, Warnings: m.Warnings,
 		ElementCount: new(len(root.Elements)), BondCount: new(len(root.Bonds)), SubsystemCount: new(len(d.Components)),

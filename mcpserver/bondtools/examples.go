@@ -38,7 +38,7 @@ func summarize(e catalog.Example) (exampleSummary, error) {
 	if err != nil {
 		return exampleSummary{}, err
 	}
-	root := d.Systems[0]
+	root := d.Root()
 	return exampleSummary{e.Name, e.Description, len(root.Elements), root.Simulation.Config}, nil
 }
 

@@ -15,42 +15,25 @@ import (
 	"github.com/coilworks/coilworks/internal/input"
 )
 
-// A Law holds the keys of a type's params. Those of one list all set the same thing.
-type Law struct{ Constant, Initial []string }
-
-// Laws has an entry for each type but the junctions and the subsystem.
-var Laws = map[bondgraph.Type]Law{
-	bondgraph.R:  {Constant: []string{"resistance"}},
-	bondgraph.C:  {[]string{"capacitance"}, []string{"q0", "e0"}},
-	bondgraph.I:  {[]string{"inertance", "inductance", "inertia", "mass"}, []string{"p0", "f0"}},
-	bondgraph.Se: {Constant: []string{"effort"}},
-	bondgraph.Sf: {Constant: []string{"flow"}},
-	bondgraph.TF: {Constant: []string{"ratio"}},
-	bondgraph.GY: {Constant: []string{"ratio"}},
-}
-
-// Keys lists the params that the law of a type reads.
-func Keys(t bondgraph.Type) []string {
-	keys := slices.Concat(Laws[t].Constant, Laws[t].Initial)
-	if t == bondgraph.R || t.IsStore() {
-		keys = append(keys, "equation")
-	}
-	return keys
-}
-
-// IsPlainText reports whether the param with that key is never an expression.
-func IsPlainText(key string) bool { return lastKey(key) == "domain" || strings.HasSuffix(key, "_unit") }
-
-// lastKey drops the path from the key of an override.
-func lastKey(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
-
 // A Formula is a string in a document that holds an expression or an equation.
 type Formula struct {
 	Value   *jsontext.Value
 	Element *bondgraph.Element // nil for a declaration
-	List    string             // innerElements, parameters, signals or states
-	Index   int                // in that list
 	Key     string
+	list    string // innerElements, parameters, signals or states
+	index   int    // in that list
+}
+
+// ParamFormulas yields those among an element's params.
+func ParamFormulas(e *bondgraph.Element) iter.Seq[Formula] {
+	return func(yield func(Formula) bool) {
+		for i := range e.Params {
+			p := &e.Params[i]
+			if p.Value.Kind() == jsontext.KindString && !e.Type.IsJunction() && !bondgraph.IsPlainText(p.Key) && !yield(Formula{Value: &p.Value, Element: e, Key: p.Key}) {
+				return
+			}
+		}
+	}
 }
 
 // Formulas yields those of one level of a document.
@@ -59,22 +42,19 @@ func Formulas(c *bondgraph.Component) iter.Seq[Formula] {
 		more := true
 		emit := func(f Formula) { more = more && (f.Value.Kind() != jsontext.KindString || yield(f)) }
 		for i := range c.Elements {
-			e := &c.Elements[i]
-			for k := range e.Params {
-				if p := &e.Params[k]; !e.Type.IsJunction() && !IsPlainText(p.Key) {
-					emit(Formula{&p.Value, e, "innerElements", i, p.Key})
-				}
+			for f := range ParamFormulas(&c.Elements[i]) {
+				emit(Formula{f.Value, f.Element, f.Key, "innerElements", i})
 			}
 		}
 		for i := range c.Parameters {
-			emit(Formula{&c.Parameters[i].Value, nil, "parameters", i, c.Parameters[i].Key})
+			emit(Formula{&c.Parameters[i].Value, nil, c.Parameters[i].Key, "parameters", i})
 		}
 		for i := range c.Signals {
-			emit(Formula{&c.Signals[i].Value, nil, "signals", i, c.Signals[i].Key})
+			emit(Formula{&c.Signals[i].Value, nil, c.Signals[i].Key, "signals", i})
 		}
 		for i := range c.States {
-			emit(Formula{&c.States[i].Initial, nil, "states", i, "initial"})
-			emit(Formula{&c.States[i].Der, nil, "states", i, "der"})
+			emit(Formula{&c.States[i].Initial, nil, "initial", "states", i})
+			emit(Formula{&c.States[i].Der, nil, "der", "states", i})
 		}
 	}
 }
@@ -83,15 +63,17 @@ func Formulas(c *bondgraph.Component) iter.Seq[Formula] {
 func (f Formula) Path() string {
 	switch {
 	case f.Element != nil:
-		return fmt.Sprintf("%s[%d].params.%.60s", f.List, f.Index, f.Key)
-	case f.List == "states":
-		return fmt.Sprintf("%s[%d].%s", f.List, f.Index, f.Key)
+		return fmt.Sprintf("%s[%d].params.%.60s", f.list, f.index, f.Key)
+	case f.list == "states":
+		return fmt.Sprintf("%s[%d].%s", f.list, f.index, f.Key)
 	}
-	return fmt.Sprintf("%s.%.60s", f.List, f.Key)
+	return fmt.Sprintf("%s.%.60s", f.list, f.Key)
 }
 
 // IsEquation reports whether the formula has two sides.
-func (f Formula) IsEquation() bool { return f.Element != nil && lastKey(f.Key) == "equation" }
+func (f Formula) IsEquation() bool {
+	return f.Element != nil && (f.Key == "equation" || strings.HasSuffix(f.Key, ".equation"))
+}
 
 // Read returns the formula's text, and the names in it from left to right.
 func (f Formula) Read(limits bondgraph.Limits) (text string, names []*expr.Node, err error) {

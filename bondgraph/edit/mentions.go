@@ -1,0 +1,129 @@
+package edit
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/coilworks/coilworks/bondgraph"
+	"github.com/coilworks/coilworks/bondgraph/internal/authoring"
+)
+
+// A passage is a place in the document that may name variables: an element's
+// params, one other formula, or one output.
+type passage struct {
+	number  int                  // in the order of their finding
+	level   *bondgraph.Component // whose names it sees
+	element *bondgraph.Element
+	formula authoring.Formula
+	output  *string
+}
+
+func (p *passage) formulas(yield func(authoring.Formula) bool) {
+	if p.element != nil {
+		authoring.ParamFormulas(p.element)(yield)
+	} else if p.output == nil && p.formula.Value.Kind() == '"' {
+		yield(p.formula)
+	}
+}
+
+// mentions say where each name stands, or once stood.
+type mentions struct {
+	passages map[string][]*passage
+	stems    map[string]bool
+	known    map[any]*passage // by their element or value
+}
+
+func (m *mentions) add(name string, p *passage) {
+	if !strings.Contains(name, "_") { // no edit changes such a name
+		return
+	}
+	if found := m.passages[name]; found == nil || found[len(found)-1] != p {
+		m.passages[name], m.stems[stem(name)] = append(found, p), true
+	}
+}
+
+// of returns the passages that may hold any of the names, each once.
+func (m *mentions) of(names []string) []*passage {
+	found := map[*passage]bool{}
+	for _, name := range names {
+		for _, p := range m.passages[name] {
+			found[p] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b *passage) int { return a.number - b.number })
+}
+
+// touched lists the claims of a part, before and after a change, that can bear on a mention.
+func (m *mentions) touched(before, after []bondgraph.Claim) (names []string) {
+	for i := range max(len(before), len(after)) {
+		var both []string // of one symbol
+		for _, claims := range [][]bondgraph.Claim{before, after} {
+			if i < len(claims) {
+				both = append(both, claims[i].Name)
+			}
+		}
+		if slices.ContainsFunc(both, func(name string) bool { return m.stems[stem(name)] }) {
+			names = append(names, both...)
+		}
+	}
+	return names
+}
+
+// openMentions reads every formula when that is first needed. From then on edits report theirs to note.
+func (w *draft) openMentions() *mentions {
+	if w.mentions == nil {
+		w.mentions = &mentions{map[string][]*passage{}, map[string]bool{}, map[any]*passage{}}
+		for level, f := range w.formulas {
+			w.note(level, f)
+		}
+		for i, name := range w.outputs {
+			w.mentions.add(name, &passage{number: -1 - i, output: &w.outputs[i]})
+		}
+	}
+	return w.mentions
+}
+
+func (w *draft) note(level *bondgraph.Component, f authoring.Formula) {
+	m := w.mentions
+	if m == nil || !bytes.ContainsAny(*f.Value, `_\`) {
+		return
+	}
+	var key any = f.Value
+	if f.Element != nil { // whose params move as they are set
+		key = f.Element
+	}
+	p := m.known[key]
+	if p == nil {
+		p = &passage{number: len(m.known), level: level, element: f.Element, formula: f}
+		m.known[key] = p
+	}
+	_, names, _ := f.Read(w.limits) // one that cannot be read has no names, and is warned of
+	for _, name := range names {
+		m.add(name.Name, p)
+	}
+}
+
+// noteParams reports the params of one of the root's elements.
+func (w *draft) noteParams(e *bondgraph.Element) {
+	for f := range authoring.ParamFormulas(e) {
+		w.note(w.root.Component, f)
+	}
+}
+
+// formulas yields each one of the document, with the level whose names it sees.
+func (w *draft) formulas(yield func(*bondgraph.Component, authoring.Formula) bool) {
+	for _, level := range append([]*bondgraph.Component{w.root.Component}, w.components...) {
+		for f := range authoring.Formulas(level) {
+			if !yield(level, f) {
+				return
+			}
+		}
+	}
+	for _, f := range w.hintFormulas() {
+		if !yield(w.root.Component, f) {
+			return
+		}
+	}
+}
