@@ -29,7 +29,7 @@ import (
 // A feature is one thing that the product does, by its name on each interface.
 type feature struct {
 	tool    string // empty if only the command and the library have it
-	command string // the subcommand; by default "call" and the tool
+	command string // the subcommand and its flags; by default "call" and the tool
 	library func(request) (call, error)
 }
 
@@ -170,8 +170,9 @@ var (
 	}) error {
 		return errorOf(sim.Simulate(ctx, m, in.Config))
 	})
-	plotRun = feature{tool: "plot_simulation"}
-	sweep   = modelTool("parameter_sweep", func(ctx context.Context, m *bondgraph.Model, plan sim.SweepPlan) error {
+	simulateCSV = feature{command: "simulate --end 10 --step 0.1"}
+	plotRun     = feature{tool: "plot_simulation"}
+	sweep       = modelTool("parameter_sweep", func(ctx context.Context, m *bondgraph.Model, plan sim.SweepPlan) error {
 		result, err := sim.Sweep(ctx, m, plan)
 		if err != nil {
 			return err

@@ -35,6 +35,9 @@ func simulationJobs() []job {
 	return []job{
 		{name: "simulate a pipeline, # states", feature: simulate, sizes: states, arguments: model(pipeline, run)},
 		{name: "simulate a pipeline, # states, every variable", feature: simulate, sizes: tenfold(10, 1000), arguments: model(pipeline, object{"config": config})},
+		{name: "simulate a pipeline, # states, every variable to CSV", feature: simulateCSV, sizes: tenfold(10, 1000), arguments: func(n int) object {
+			return pipeline(n).document()
+		}},
 		{name: "simulate one linear loop, # states", feature: simulate, sizes: states, arguments: model(busbar, run)},
 		{name: "simulate nonlinear loops, # states", feature: simulate, sizes: states, arguments: model(varistors, run)},
 		{name: "simulate derivative causality, # states", feature: simulate, sizes: states, arguments: model(gearTrain, run)},
