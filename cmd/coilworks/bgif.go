@@ -65,7 +65,7 @@ func readLoopCase(cmd *cobra.Command, names []string) ([]byte, error) {
 	if err != nil || len(names) == 1 {
 		return text, err
 	}
-	loop, err := readText(cmd, names[1])
+	loop, err := readText(cmd, names[1], coiltools.MaxCaseBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func callCommand() *cobra.Command {
 			}
 			var text []byte
 			if len(args) == 2 {
-				if text, err = readText(cmd, args[1]); err != nil {
+				if text, err = readText(cmd, args[1], maxFileBytes); err != nil {
 					return err
 				}
 			}

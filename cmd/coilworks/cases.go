@@ -15,6 +15,7 @@ import (
 	"github.com/coilworks/coilworks/internal/input"
 	"github.com/coilworks/coilworks/internal/units"
 	"github.com/coilworks/coilworks/mcpserver"
+	"github.com/coilworks/coilworks/mcpserver/coiltools"
 )
 
 // offer lets the shell complete a flag's choices.
@@ -29,7 +30,7 @@ func addUnitsFlag(cmd *cobra.Command) {
 
 // readCaseText returns a case file, with the units of the flag if that is given.
 func readCaseText(cmd *cobra.Command, name string) ([]byte, error) {
-	text, err := readText(cmd, name)
+	text, err := readText(cmd, name, coiltools.MaxCaseBytes)
 	system, _ := cmd.Flags().GetString("units") // a command without the flag has none
 	if err != nil || system == "" {
 		return text, err

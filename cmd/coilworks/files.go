@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxFileBytes is far more than a document within the safeguards needs.
+// maxFileBytes bounds a model, and the arguments of any tool.
 const maxFileBytes = 16 << 20
 
 // open opens a file, or standard input for "-".
@@ -36,18 +36,18 @@ func oneStandardInput(names []string) error {
 }
 
 // readText returns a JSON file as UTF-8 without a byte-order mark.
-func readText(cmd *cobra.Command, name string) ([]byte, error) {
+func readText(cmd *cobra.Command, name string, mostBytes int) ([]byte, error) {
 	source, err := open(cmd, name)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, encoding.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, encoding.BOMOverride(transform.Nop)), int64(mostBytes)+1))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(text) > maxFileBytes:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxFileBytes>>20)
+	case len(text) > mostBytes:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, mostBytes>>20)
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, fmt.Errorf("%s is empty", name)
 	}

@@ -92,7 +92,7 @@ func setNumber(field **float64) func(string) error {
 
 func readModel(cmd *cobra.Command, name string, isExample bool) ([]byte, error) {
 	if !isExample {
-		return readText(cmd, name)
+		return readText(cmd, name, maxFileBytes)
 	}
 	example, err := catalog.FindExample(name)
 	return example.JSON(), err

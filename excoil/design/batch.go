@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -118,9 +117,7 @@ func uneven(names []string, columns map[string][]any) (faults []excoil.Detail) {
 
 // A series is a case and the inputs that change from one calculation to the next.
 type series struct {
-	module  modules.Module
 	base    draft
-	given   Case
 	inputs  catalogue[*input.Field]
 	columns []column
 	outputs []output
@@ -138,14 +135,17 @@ func newSeries(c Case) (*series, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &series{module: m, base: base, given: c, inputs: inputsOf(m, base.terms)}, nil
+	return &series{base: base, inputs: inputsOf(m, base.terms)}, nil
 }
 
 // prepare resolves the columns and outputs, and refuses what would fail every row.
 func (s *series) prepare(columns, outputs []string, faults ...excoil.Detail) error {
 	faults = slices.Concat(faults, s.vary(columns), s.report(outputs))
 	code := excoil.InvalidInput
-	if refused, ok := errors.AsType[*excoil.Error](s.checkFixed()); ok {
+	fixed := s.base.checkFixed(func(path string) bool {
+		return slices.ContainsFunc(s.columns, func(c column) bool { return c.replaces(path) })
+	})
+	if refused, ok := errors.AsType[*excoil.Error](modules.Restate(fixed, s.base.terms)); ok {
 		code, faults = refused.Code, append(faults, refused.Details...)
 	}
 	if len(faults) > 0 {
@@ -155,25 +155,6 @@ func (s *series) prepare(columns, outputs []string, faults ...excoil.Detail) err
 }
 
 const mostFaults = 64
-
-// checkFixed lists the faults of single fields that no column replaces.
-func (s *series) checkFixed() error {
-	inputs := s.module.ToSI(s.given.Inputs, s.module.Terms(modules.SI))
-	refused, ok := errors.AsType[*excoil.Error](modules.Validate(s.given.Module, inputs))
-	if !ok {
-		return nil
-	}
-	in := reflect.New(s.module.Input).Interface()
-	single := input.Merge(input.Decode(inputs, in), input.Check(in))
-	fixed := slices.DeleteFunc(refused.Details, func(d excoil.Detail) bool {
-		return !slices.ContainsFunc(single, func(p input.Problem) bool { return p.Field == d.Field }) ||
-			slices.ContainsFunc(s.columns, func(c column) bool { return c.replaces(d.Field) })
-	})
-	if len(fixed) == 0 {
-		return nil
-	}
-	return modules.Restate(excoil.NewError(refused.Code, fixed...), s.base.terms)
-}
 
 // An outcome is what is kept of a row beside its outputs.
 type outcome struct {

@@ -36,11 +36,12 @@ func (c catalogue[T]) find(name string) (entry[T], bool) {
 // likely lists what an unknown name may have been meant for: the same name in
 // its group, the same quantity with its unit, or else a name spelt much like it.
 func (c catalogue[T]) likely(name string) []string {
-	var all, likely []string
-	lower := strings.ToLower(strings.TrimSpace(name))
-	if lower == "" {
+	const longestName = 100
+	if len(name) > longestName || strings.TrimSpace(name) == "" {
 		return nil
 	}
+	var all, likely []string
+	lower := strings.ToLower(strings.TrimSpace(name))
 	for _, key := range slices.Sorted(maps.Keys(c)) {
 		e := c[key]
 		all = append(all, e.name)
@@ -119,7 +120,7 @@ func (s *series) vary(names []string) (faults []excoil.Detail) {
 		switch {
 		case len(faults) == mostFaults:
 		case !known:
-			faults = append(faults, columnFault(name, s.inputs.unknown(name, "is not an input of "+s.given.Module)))
+			faults = append(faults, columnFault(name, s.inputs.unknown(name, "is not an input of "+s.base.module)))
 		case twin >= 0:
 			faults = append(faults, columnFault(name, "is given as "+s.columns[twin].name+" too: give only one of them"))
 		default:

@@ -49,7 +49,7 @@ func checked(request any) error {
 
 func refusal(problems []input.Problem) error {
 	switch {
-	case problems == nil:
+	case len(problems) == 0:
 		return nil
 	case slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Limit }):
 		return excoil.NewError(excoil.LimitExceeded, given.Details(problems)...)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
@@ -114,4 +116,22 @@ func (d draft) validate() error {
 		return err
 	}
 	return modules.Validate(d.module, inputs)
+}
+
+// checkFixed lists the faults of single fields that will not vary, which would fail every calculation.
+func (d draft) checkFixed(varies func(path string) bool) error {
+	m, _ := modules.Lookup(d.module) // newDraft has found it
+	inputs, err := d.inputs.JSON()
+	if err != nil {
+		return err
+	}
+	refused, ok := errors.AsType[*excoil.Error](modules.Validate(d.module, inputs))
+	if !ok {
+		return nil
+	}
+	in := reflect.New(m.Input).Interface()
+	return refusal(slices.DeleteFunc(input.Merge(input.Decode(inputs, in), input.Check(in)), func(p input.Problem) bool {
+		// A module forgives some spellings that its tags do not.
+		return varies(p.Field) || !slices.ContainsFunc(refused.Details, func(d excoil.Detail) bool { return d.Field == p.Field })
+	}))
 }

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"reflect"
 	"slices"
 	"sync/atomic"
 
 	"github.com/coilworks/coilworks/excoil"
-	"github.com/coilworks/coilworks/excoil/modules"
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 // A field is all the candidates of a selection. It rates them in layers of one fin
@@ -46,12 +43,13 @@ type trial struct {
 func (t *trial) hasResult() bool { return t.rated && t.err == nil }
 
 func newField(s *Selection, base draft) (f *field, err error) {
+	chosen := []string{"geometry.rows", "geometry.fpi", "geometry.fin_type", "geometry.tube_pattern", "circuitry.circuits"}
+	if err := base.checkFixed(func(path string) bool { return slices.Contains(chosen, path) }); err != nil {
+		return nil, err
+	}
 	f = &field{Selection: s}
 	if f.densities, f.families, err = s.Choices.spreadOut(base); err != nil {
 		return nil, err
-	}
-	if first := f.families[0][0].with("geometry.fpi", f.densities[0]); first.isMalformed() {
-		return nil, first.validate()
 	}
 	// Behind a fan, denser fins get less air.
 	f.ordered = s.RankBy == "mass" || s.RankBy != "tube_dP" && !base.has("air.fan_curve")
@@ -63,13 +61,6 @@ func newField(s *Selection, base draft) (f *field, err error) {
 	}
 	f.trials = slices.Repeat(f.trials, len(f.densities))
 	return f, nil
-}
-
-// isMalformed reports unknown names and wrong types, which every candidate would share.
-func (d draft) isMalformed() bool {
-	m, _ := modules.Lookup(d.module) // a draft's module is known
-	inputs, err := d.inputs.JSON()
-	return err != nil || input.Decode(inputs, reflect.New(m.Input).Interface()) != nil
 }
 
 // sweep rates the coils that could be among the best, and within a tube-side pressure drop if that is not 0.

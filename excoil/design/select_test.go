@@ -144,7 +144,7 @@ func TestSelectionRefusesBadInput(t *testing.T) {
 		"geometry.tube_length_m": {Case: caseOf("chilled_water", `"geometry": {"fin_height_m": 1}, "target": {"Q_total_W": 1}`, summerAir, water)},
 		"circuitry":              {Case: caseOf("chilled_water", face, summerAir, water, `"circuitry": 12, "target": {"Q_total_W": 1}`)},
 		"geometry.tube_od_m": {
-			Case: caseOf("chilled_water", `"geometry": {"tube_od_m": 0.016}`), Choices: design.Choices{Patterns: excoil.Patterns()},
+			Case: caseOf("chilled_water", `"geometry": {"fin_height_m": 1, "tube_od_m": 0.016}`, summerAir, water), Choices: design.Choices{Patterns: excoil.Patterns()},
 		},
 		"solver.tube_states": {Case: caseOf("chilled_water", face, summerAir, water, `"solver": {"tube_states": true}`)},
 		"water":              {Case: caseOf("chilled_water", face, summerAir, water, water)},

@@ -24,12 +24,13 @@ func Suggest(word string, candidates []string) string {
 }
 
 func fold(word string) string {
+	const longest = 256 // far past any name
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, word)
+	}, word[:min(len(word), longest)])
 }
 
 // edits counts the insertions, deletions, substitutions and swaps of neighbours

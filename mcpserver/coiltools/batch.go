@@ -43,6 +43,9 @@ type batchArguments struct {
 }
 
 func batch(ctx context.Context, in batchArguments) (*design.Table, error) {
+	if len(in.Inputs) > MaxCaseBytes {
+		return nil, longCase()
+	}
 	columns, err := in.columns()
 	if err != nil {
 		return nil, err
@@ -103,7 +106,7 @@ func measure(columns []byte) (names, rows int) {
 			names = int(tokens+1) / 2
 		}
 		if d.StackDepth() >= 2 {
-			_, entries := d.StackIndex(2)
+			_, entries := d.StackIndex(d.StackDepth())
 			rows = max(rows, int(entries))
 		}
 	}

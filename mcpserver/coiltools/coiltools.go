@@ -6,10 +6,12 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 
 	"github.com/coilworks/coilworks/excoil"
+	"github.com/coilworks/coilworks/excoil/design"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/excoil/properties"
 	"github.com/coilworks/coilworks/internal/input"
@@ -19,6 +21,13 @@ import (
 
 // ScopeCalculate is the permission that the tools of [All] need.
 const ScopeCalculate mcpserver.Scope = "mcp:calculate"
+
+// MaxCaseBytes bounds a tool's arguments, less the columns of a batch.
+const MaxCaseBytes = 1 << 20
+
+func longCase() error {
+	return &mcpserver.Error{Code: mcpserver.CodeLimitExceeded, Message: fmt.Sprintf("the case exceeds the limit of %d MiB", MaxCaseBytes>>20)}
+}
 
 // Instructions introduce the tools to a client's model, for [mcpserver.Options].
 const Instructions = "Rates and sizes finned-tube coils. Read excoil_usage_rules first, then excoil_calculation_schema " +
@@ -113,14 +122,11 @@ func (c moduleChoice) Amend(refusal *mcpserver.Error) {
 	}
 }
 
-type coilCase struct {
-	moduleChoice
-	Inputs json.RawMessage `json:"inputs" check:"required" doc:"The coil and its conditions, as excoil_calculation_schema describes them for the module. An object, not a string."`
-}
+type coilCase design.Case
 
 // Amend adds the faults of the inputs to those of the arguments around them.
 func (c coilCase) Amend(refusal *mcpserver.Error) {
-	c.moduleChoice.Amend(refusal)
+	moduleChoice{Module: c.Module}.Amend(refusal)
 	if c.Inputs == nil {
 		return
 	}

@@ -145,14 +145,16 @@ func TestEveryToolNeedsTheScope(t *testing.T) {
 
 func BenchmarkCalculate(b *testing.B) {
 	for _, m := range modules.All() {
-		arguments, tool := json.RawMessage(exampleCase(b, m.Name)), coiltools.Calculate()
-		b.Run(string(m.Name), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := tool.Call(b.Context(), operator, arguments); err != nil {
-					b.Fatal(err)
+		for _, system := range []string{"SI", "IP"} {
+			arguments, tool := json.RawMessage(caseWith(b, m.Name, `"units": "`+system+`"`)), coiltools.Calculate()
+			b.Run(string(m.Name)+"/"+system, func(b *testing.B) {
+				for b.Loop() {
+					if _, err := tool.Call(b.Context(), operator, arguments); err != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
 

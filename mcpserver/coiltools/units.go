@@ -25,11 +25,11 @@ type translator struct {
 
 func (translator) Widen(schema json.RawMessage) json.RawMessage { return units.Either(schema) }
 
-// Longer arguments may break a safeguard, which the tool finds sooner than their units are read.
-const mostUnscreened = 64 << 10
-
 func (t translator) Call(arguments json.RawMessage, run func(json.RawMessage) (any, error)) (any, error) {
-	if len(arguments) > mostUnscreened && !input.Sound(arguments) || !bytes.Contains(arguments, []byte(`"IP"`)) && !units.MayHold(arguments) {
+	if len(arguments) > MaxCaseBytes {
+		return nil, longCase()
+	}
+	if !bytes.Contains(arguments, []byte(`"IP"`)) && !units.MayHold(arguments) {
 		return run(arguments)
 	}
 	arguments, terms := t.toSI(arguments)
