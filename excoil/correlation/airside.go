@@ -1,6 +1,10 @@
 package correlation
 
-import "math"
+import (
+	"math"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // AirSide gives j and f of dry fins of any pattern, layout and size, by the
 // correlation that [Fins.Model] describes.
@@ -23,7 +27,7 @@ func AirSide(g *Fins, re float64) (j, f float64) {
 			tested.Pattern = Plain
 			tested.measure()
 			jFlat, fFlat := WangPlain(&tested, re)
-			j, f = lerp(jFlat, j, depth), lerp(fFlat, f, depth)
+			j, f = fastmath.Lerp(jFlat, j, depth), fastmath.Lerp(fFlat, f, depth)
 		}
 	case Louvered:
 		j, f = WangLouver(&tested, re)
@@ -80,12 +84,12 @@ var widestPitch = [...]float64{Plain: 0.64, Wavy: 0.47, Louvered: 0.33, Slit: 0.
 // nearestTested holds the fins' proportions within those of Wang's samples.
 func (g *Fins) nearestTested() Fins {
 	t := *g
-	t.Pitch = clamp(g.Pitch, 0.115*g.Collar, widestPitch[g.Pattern]*g.Collar)
+	t.Pitch = fastmath.Clamp(g.Pitch, 0.115*g.Collar, widestPitch[g.Pattern]*g.Collar)
 	t.Thickness = min(g.Thickness, 0.15*t.Pitch)
-	t.TransversePitch = clamp(g.TransversePitch, 2.2*g.Collar, 3.4*g.Collar)
-	t.LongitudinalPitch = t.TransversePitch / clamp(g.TransversePitch/g.LongitudinalPitch, 1, 1.7)
-	t.WaveDepth = clamp(g.WaveDepth, flattestWave*g.WaveHalfLength, steepestWave*g.WaveHalfLength)
-	t.LouverHeight = clamp(g.LouverHeight, 0.24*g.LouverPitch, 0.824*g.LouverPitch)
+	t.TransversePitch = fastmath.Clamp(g.TransversePitch, 2.2*g.Collar, 3.4*g.Collar)
+	t.LongitudinalPitch = t.TransversePitch / fastmath.Clamp(g.TransversePitch/g.LongitudinalPitch, 1, 1.7)
+	t.WaveDepth = fastmath.Clamp(g.WaveDepth, flattestWave*g.WaveHalfLength, steepestWave*g.WaveHalfLength)
+	t.LouverHeight = fastmath.Clamp(g.LouverHeight, 0.24*g.LouverPitch, 0.824*g.LouverPitch)
 	t.measure()
 	return t
 }

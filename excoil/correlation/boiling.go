@@ -44,7 +44,7 @@ func NewLiuWinterton(f *TwoPhase) LiuWinterton {
 	l := LiuWinterton{
 		liquid:      f.coefficient(&f.Liquid),
 		pool:        Cooper(f.ReducedPressure, f.MolarMass),
-		expansion:   prandtl(&f.Liquid) * (f.Liquid.Density/f.Vapor.Density - 1),
+		expansion:   f.Liquid.Prandtl() * (f.Liquid.Density/f.Vapor.Density - 1),
 		suppression: 0.055 * pow(f.reynolds(&f.Liquid), 0.16),
 	}
 	froude := square(max(f.MassFlux, trickle)/f.Liquid.Density) / (gravity * f.Bore)

@@ -1,6 +1,10 @@
 package correlation
 
-import "math"
+import (
+	"math"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // CavalliniModel describes [Cavallini].
 var CavalliniModel = Model{
@@ -36,7 +40,7 @@ func NewCavallini(f *TwoPhase) Cavallini {
 	contrast := max(1-v.Viscosity/l.Viscosity, 0)
 	return Cavallini{
 		liquid:     f.coefficient(l),
-		shear:      1.128 * exp(0.3685*lnDensity+0.2363*lnViscosity+2.144*ln(contrast)-0.1*ln(prandtl(l))),
+		shear:      1.128 * exp(0.3685*lnDensity+0.2363*lnViscosity+2.144*ln(contrast)-0.1*ln(l.Prandtl())),
 		film:       0.725 * fourthRoot(f.drainage()*f.LatentHeat),
 		velocity:   f.MassFlux / math.Sqrt(gravity*f.Bore*v.Density*(l.Density-v.Density)),
 		martinelli: 4.3 * exp(1.111*(0.1*lnViscosity-0.5*lnDensity)),
@@ -77,7 +81,7 @@ func (c *Cavallini) pool(p quality) float64 { return c.liquid * (1 - exp(0.087*p
 type quality struct{ x, ln, lnWetness float64 }
 
 func newQuality(x float64) quality {
-	x = clamp(x, edgeQuality, 1-edgeQuality)
+	x = fastmath.Clamp(x, edgeQuality, 1-edgeQuality)
 	lnX := ln(x)
 	return quality{x: x, ln: lnX, lnWetness: ln(1-x) - lnX}
 }

@@ -1,6 +1,10 @@
 package correlation
 
-import "math"
+import (
+	"math"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // Fins is the air side of a plate-fin coil. Lengths are in metres.
 //
@@ -195,7 +199,7 @@ func bridged(low, high surface, g *Fins, re float64) (j, f float64) {
 	default:
 		jLow, fLow := low(g, re)
 		jHigh, fHigh := high(g, re)
-		return lerp(jLow, jHigh, t), lerp(fLow, fHigh, t)
+		return fastmath.Lerp(jLow, jHigh, t), fastmath.Lerp(fLow, fHigh, t)
 	}
 }
 

@@ -1,6 +1,10 @@
 package correlation
 
-import "math"
+import (
+	"math"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // The fins of a microfin tube: those of the 3/8 in tube in NISTIR 6333, as given in Fintube HX.
 const (
@@ -57,7 +61,7 @@ var CarnavosModel = Model{
 //
 // on the hydraulic diameter and the actual area. The fins do nothing for laminar
 // flow, so the factor falls to 1 between Re = 10000 and [LaminarReynolds].
-func (m *Microfin) Carnavos(re float64) float64 { return lerp(1, m.heat, finsEngaged(re)) }
+func (m *Microfin) Carnavos(re float64) float64 { return fastmath.Lerp(1, m.heat, finsEngaged(re)) }
 
 // SchlagerModel describes [Schlager].
 var SchlagerModel = Model{
@@ -68,7 +72,7 @@ var SchlagerModel = Model{
 // Schlager gives the factor on a smooth tube's friction: the 1.4 measured in
 // 3/8 in microfin tubes, falling to 1 in laminar flow as in [Microfin.Carnavos].
 // Two-phase flow takes the Reynolds number of the whole flow as vapour.
-func Schlager(re float64) float64 { return lerp(1, 1.4, finsEngaged(re)) }
+func Schlager(re float64) float64 { return fastmath.Lerp(1, 1.4, finsEngaged(re)) }
 
 func finsEngaged(re float64) float64 { return smoothstep(re, LaminarReynolds, 1e4) }
 
@@ -106,14 +110,14 @@ func NewKedzierskiLin(f *TwoPhase, m *Microfin) KedzierskiLin {
 	bond := gravity * m.hydraulic * (l.Density - f.Vapor.Density) * MicrofinHeight / (f.SurfaceTension * m.Count)
 	// Reduced pressure and density ratio cancel each other for the most part, so
 	// they must be held together: their product varies little with temperature.
-	pressure := clamp(f.ReducedPressure, 0.04, 0.69)
+	pressure := fastmath.Clamp(f.ReducedPressure, 0.04, 0.69)
 	return KedzierskiLin{
 		scale:         713.5 * l.Conductivity / m.hydraulic * m.area * math.Sqrt(actual/flux),
 		fluxToBoiling: 1 / (m.area * flux * f.LatentHeat),
-		lnRe:          ln(clamp(flux*m.hydraulic/l.Viscosity, 628, 23512)),
-		lnPr:          ln(clamp(prandtl(l), 1.77, 5.75)),
+		lnRe:          ln(fastmath.Clamp(flux*m.hydraulic/l.Viscosity, 628, 23512)),
+		lnPr:          ln(fastmath.Clamp(l.Prandtl(), 1.77, 5.75)),
 		lnPressure:    ln(pressure),
-		lnBond:        ln(clamp(bond, 3.5e-3, 3.8e-2)),
+		lnBond:        ln(fastmath.Clamp(bond, 3.5e-3, 3.8e-2)),
 		lnDensity:     ln(l.Density / f.Vapor.Density * f.ReducedPressure / pressure),
 		lnGlide:       ln(max(f.glide(), trickle) / (l.T + zeroCelsius)),
 		blend:         0.166 * min(f.glide(), 1),
@@ -122,8 +126,8 @@ func NewKedzierskiLin(f *TwoPhase, m *Microfin) KedzierskiLin {
 
 // At gives the coefficient at quality x and heat flux q, in W/m²K.
 func (k *KedzierskiLin) At(x, q float64) float64 {
-	x = clamp(x, 0.002, 0.986)
-	lnBoiling := ln(clamp(q*k.fluxToBoiling, 1.2e-5, 1.9e-3))
+	x = fastmath.Clamp(x, 0.002, 0.986)
+	lnBoiling := ln(fastmath.Clamp(q*k.fluxToBoiling, 1.2e-5, 1.9e-3))
 	lnConvection := 0.8*ln((1-x)/x) - 0.5*k.lnDensity
 	pure := exp((0.53-0.64*x*x)*k.lnRe - 0.23*x*x*k.lnPr + x*(7.46*x-5.80)*k.lnPressure +
 		(0.44+x*(0.40*x-0.77))*lnBoiling + (0.56-0.11*x)*k.lnBond - 0.068*lnConvection + x*(6.22*x-4.70)*k.lnDensity)

@@ -25,12 +25,8 @@ func cube(x float64) float64 { return x * x * x }
 
 func fourthRoot(x float64) float64 { return math.Sqrt(math.Sqrt(x)) }
 
-func clamp(x, lo, hi float64) float64 { return min(max(x, lo), hi) }
-
-func lerp(a, b, t float64) float64 { return a + t*(b-a) }
-
 // smoothstep rises from 0 at lo to 1 at hi, with no slope at either end.
 func smoothstep(x, lo, hi float64) float64 {
-	t := clamp((x-lo)/(hi-lo), 0, 1)
+	t := fastmath.Clamp((x-lo)/(hi-lo), 0, 1)
 	return t * t * (3 - 2*t)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // The Reynolds numbers between which flow in a tube is transitional (Gnielinski 2013).
@@ -64,7 +65,7 @@ func (g Gnielinski) At(re, pr float64) float64 {
 	case re <= LaminarReynolds:
 		return hausen(re * pr * g.slenderness)
 	default:
-		return lerp(g.At(LaminarReynolds, pr), g.At(TurbulentReynolds, pr),
+		return fastmath.Lerp(g.At(LaminarReynolds, pr), g.At(TurbulentReynolds, pr),
 			(re-LaminarReynolds)/(TurbulentReynolds-LaminarReynolds))
 	}
 }
@@ -109,14 +110,14 @@ var DangHiharaModel = Model{
 func DangHihara(bulk, film *fluid.State, meanCp, massFlux, bore float64) float64 {
 	bulkRatio := bulk.Viscosity / bulk.Conductivity
 	ratio := max(bulkRatio, film.Viscosity/film.Conductivity)
-	pr := max(bulk.Cp, meanCp) * lerp(bulkRatio, ratio, smoothstep(meanCp/bulk.Cp, 1, 1.05))
+	pr := max(bulk.Cp, meanCp) * fastmath.Lerp(bulkRatio, ratio, smoothstep(meanCp/bulk.Cp, 1, 1.05))
 
 	re := massFlux * bore / bulk.Viscosity
 	turbulent := max(re, TurbulentReynolds)
 	eighth := 1 / (8 * square(1.82*math.Log10(turbulent*bulk.Viscosity/film.Viscosity)-1.64))
 	nusselt := eighth * (turbulent - 1000) * pr / (1.07 + 12.7*math.Sqrt(eighth)*(pow(pr, 2./3)-1))
-	share := clamp((re-LaminarReynolds)/(TurbulentReynolds-LaminarReynolds), 0, 1)
-	return lerp(laminarNusselt, nusselt, share) * film.Conductivity / bore
+	share := fastmath.Clamp((re-LaminarReynolds)/(TurbulentReynolds-LaminarReynolds), 0, 1)
+	return fastmath.Lerp(laminarNusselt, nusselt, share) * film.Conductivity / bore
 }
 
 // ChurchillModel describes [Churchill], which has no limits.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // r410a is R410A at 5 °C in a 3/8 in tube.
@@ -26,7 +27,7 @@ func assertContinuous(t *testing.T, name string, lo, hi float64, f func(float64)
 	t.Helper()
 	const intervals = 100
 	for i := range intervals {
-		a, b := lerp(lo, hi, float64(i)/intervals), lerp(lo, hi, float64(i+1)/intervals)
+		a, b := fastmath.Lerp(lo, hi, float64(i)/intervals), fastmath.Lerp(lo, hi, float64(i+1)/intervals)
 		fa, fb := f(a), f(b)
 		scale := max(fa, fb)
 		if !(min(fa, fb) >= 0) || math.IsInf(scale, 0) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // TwoPhase is a saturated flow in a horizontal tube.
@@ -35,7 +36,7 @@ func (f *TwoPhase) Breaches(m *Model) Breaches {
 		case VaporReynolds:
 			return f.reynolds(&f.Vapor)
 		case Prandtl:
-			return prandtl(&f.Liquid)
+			return f.Liquid.Prandtl()
 		default:
 			return math.NaN()
 		}
@@ -49,10 +50,8 @@ func (f *TwoPhase) reynolds(phase *fluid.State) float64 {
 
 // coefficient is that of the whole flow taken as one phase, in W/m²K.
 func (f *TwoPhase) coefficient(phase *fluid.State) float64 {
-	return dittusBoelter(f.reynolds(phase), prandtl(phase)) * phase.Conductivity / f.Bore
+	return dittusBoelter(f.reynolds(phase), phase.Prandtl()) * phase.Conductivity / f.Bore
 }
-
-func prandtl(s *fluid.State) float64 { return s.Cp * s.Viscosity / s.Conductivity }
 
 // MullerSteinhagenHeckModel describes [MullerSteinhagenHeck].
 var MullerSteinhagenHeckModel = Model{
@@ -79,7 +78,7 @@ func NewMullerSteinhagenHeck(f *TwoPhase, liquidDarcy, vaporDarcy float64) Mulle
 
 // At gives the gradient at quality x, in Pa/m.
 func (m MullerSteinhagenHeck) At(x float64) float64 {
-	return lerp(m.liquid, m.vapor, 2*x)*pow(1-x, 1./3) + m.vapor*cube(x)
+	return fastmath.Lerp(m.liquid, m.vapor, 2*x)*pow(1-x, 1./3) + m.vapor*cube(x)
 }
 
 // GronnerudModel describes [Gronnerud].
@@ -100,7 +99,7 @@ type Gronnerud struct{ liquid, excess, rootFroude float64 }
 // NewGronnerud prepares for the flow f, whose liquid has the given Darcy factor.
 func NewGronnerud(f *TwoPhase, liquidDarcy float64) Gronnerud {
 	l, v := &f.Liquid, &f.Vapor
-	lnFroude := ln(clamp(square(f.MassFlux/l.Density)/(gravity*f.Bore), 0.01, 1))
+	lnFroude := ln(fastmath.Clamp(square(f.MassFlux/l.Density)/(gravity*f.Bore), 0.01, 1))
 	froude := exp(0.3*lnFroude) + 0.0055*square(lnFroude)
 	liquid := liquidDarcy * square(f.MassFlux) / (2 * l.Density * f.Bore)
 	return Gronnerud{

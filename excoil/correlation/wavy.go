@@ -1,5 +1,7 @@
 package correlation
 
+import "github.com/coilworks/coilworks/excoil/internal/fastmath"
+
 // WangHerringboneModel describes [WangHerringbone].
 var WangHerringboneModel = Model{
 	Name:   "Wang-Hwang-Lin herringbone fin",
@@ -72,7 +74,7 @@ func KimYunWebb(g *Fins, re float64) (j float64) {
 	j = 0.394 * pow(max(re, trickle), -0.357) * pow(g.TransversePitch/g.LongitudinalPitch, -0.272) *
 		pow(g.gap()/g.Collar, -0.205) * pow(g.waveSlope(), 0.558) * pow(g.WaveDepth/g.gap(), -0.133)
 	if n := float64(g.Rows); n < 3 {
-		j *= lerp(1.35-0.162*n, 0.978-0.01*n, highBranch(re))
+		j *= fastmath.Lerp(1.35-0.162*n, 0.978-0.01*n, highBranch(re))
 	}
 	return j
 }

@@ -1,5 +1,7 @@
 package correlation
 
+import "github.com/coilworks/coilworks/excoil/internal/fastmath"
+
 // WetFinModel describes [WetFactors].
 var WetFinModel = Model{
 	Name: "Wet fins against dry",
@@ -32,11 +34,11 @@ func WetFactors(g *Fins, re float64) (j, f float64) {
 // wetLouverRatio is wet j over dry j on one of Wang, Lin and Lee's fins.
 func wetLouverRatio(g *Fins, re, rowPitch, louverPitch float64) float64 {
 	coil := Fins{
-		Rows: min(g.Rows, 2), Collar: 10.33e-3, Pitch: clamp(g.Pitch, 1.2e-3, 2.5e-3), Thickness: 0.115e-3,
+		Rows: min(g.Rows, 2), Collar: 10.33e-3, Pitch: fastmath.Clamp(g.Pitch, 1.2e-3, 2.5e-3), Thickness: 0.115e-3,
 		TransversePitch: 25.4e-3, LongitudinalPitch: rowPitch, LouverHeight: 1.07e-3, LouverPitch: louverPitch,
 	}
 	coil.measure()
-	re = clamp(re*coil.Collar/g.Collar, 400, 3000)
+	re = fastmath.Clamp(re*coil.Collar/g.Collar, 400, 3000)
 	dry, _ := WangLouver(&coil, re)
 	return wangWetLouver(&coil, re) / dry
 }
@@ -45,11 +47,11 @@ func wetLouverRatio(g *Fins, re, rowPitch, louverPitch float64) float64 {
 // wavy and louvered fins, whose own wet formulas give from 1.1 to 5 times the dry f.
 func wetPlainRatio(g *Fins, re float64) float64 {
 	coil := Fins{
-		Rows: min(max(g.Rows, 2), 6), Collar: 10.23e-3, Pitch: clamp(g.Pitch, 1.82e-3, 3.2e-3), Thickness: 0.13e-3,
+		Rows: min(max(g.Rows, 2), 6), Collar: 10.23e-3, Pitch: fastmath.Clamp(g.Pitch, 1.82e-3, 3.2e-3), Thickness: 0.13e-3,
 		TransversePitch: 25.4e-3, LongitudinalPitch: 22e-3,
 	}
 	coil.measure()
-	re = clamp(re*coil.Collar/g.Collar, 400, 5000)
+	re = fastmath.Clamp(re*coil.Collar/g.Collar, 400, 5000)
 	_, dry := WangPlain(&coil, re)
 	return wangWetPlain(&coil, re) / dry
 }
@@ -73,10 +75,10 @@ func wangWetLouver(g *Fins, re float64) float64 {
 // until it vanishes near 2.2 mm.
 func kimJacobi(g *Fins, re float64) (j, f float64) {
 	const collar, rowPitch = 7.416e-3, 12.7e-3
-	re = clamp(re*collar/g.Collar, 550, 2000)
-	depth := clamp(float64(g.Rows), 2, 3) * rowPitch / collar
+	re = fastmath.Clamp(re*collar/g.Collar, 550, 2000)
+	depth := fastmath.Clamp(float64(g.Rows), 2, 3) * rowPitch / collar
 	j = 0.3647 / 0.2476 * pow(re, -0.1457+0.209) * pow(max(g.Pitch, 1.3e-3)/collar, 1.21-0.4325) * pow(depth, -0.3181+0.3792)
-	f = 1.265 / 1.024 * pow(re, -0.2991+0.5123) * pow(clamp(g.Pitch, 1.3e-3, 1.7e-3)/collar, -0.2918+0.7315) * pow(depth, -0.1985-0.1666)
+	f = 1.265 / 1.024 * pow(re, -0.2991+0.5123) * pow(fastmath.Clamp(g.Pitch, 1.3e-3, 1.7e-3)/collar, -0.2918+0.7315) * pow(depth, -0.1985-0.1666)
 	return j, f
 }
 

@@ -1,6 +1,10 @@
 package fluid
 
-import "math"
+import (
+	"math"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // The constants of moist air's enthalpy, whose datum is dry air and liquid water at 0 °C.
 const (
@@ -85,7 +89,7 @@ func (a *Atmosphere) enhancement(t float64) (f, dfdt float64) {
 
 // saturationPressure is the partial pressure of vapour in saturated air.
 func (a *Atmosphere) saturationPressure(t float64) (p, dpdt float64) {
-	t = clamp(t, MinAirTemperature, MaxAirTemperature)
+	t = fastmath.Clamp(t, MinAirTemperature, MaxAirTemperature)
 	c, x := a.vapor.cell(t)
 	f, dfdt := a.enhancement(t)
 	pure := c.at(x)
@@ -131,12 +135,12 @@ func (a *Atmosphere) DewPoint(w float64) float64 {
 	if p < a.atFreezing { // stay clear of the kink
 		lo, hi = MinAirTemperature, -1e-12
 	}
-	t := clamp(a.vapor.guess(p*a.typical), lo, hi)
+	t := fastmath.Clamp(a.vapor.guess(p*a.typical), lo, hi)
 	for {
 		// Halley's method, with the curvature that Clausius and Clapeyron give: one step nearly always suffices.
 		got, slope := a.saturationPressure(t)
 		short := 2 * (p - got) * got
-		next := clamp(t+short/(slope*(p+got)-short*(1/(t+ZeroCelsius))), lo, hi)
+		next := fastmath.Clamp(t+short/(slope*(p+got)-short*(1/(t+ZeroCelsius))), lo, hi)
 		if !(math.Abs(next-t) > 0.015) {
 			return next
 		}
@@ -194,7 +198,7 @@ func (a *Atmosphere) Volume(t, w float64) float64 {
 
 // State returns the properties of moist air. Its density and cp are per kg of the mixture.
 func (a *Atmosphere) State(t, w float64) State {
-	within := clamp(t, MinAirTemperature, MaxAirTemperature)
+	within := fastmath.Clamp(t, MinAirTemperature, MaxAirTemperature)
 	muAir, muVapor := dryAirViscosity.at(within), vaporViscosity.at(within)
 
 	// Wilke's mixing rule, which serves for conductivity too.

@@ -19,5 +19,8 @@ type State struct {
 	Conductivity float64 // W/(m·K)
 }
 
+// Prandtl is the phase's Prandtl number.
+func (s *State) Prandtl() float64 { return s.Cp * s.Viscosity / s.Conductivity }
+
 // ZeroCelsius is 0 °C in kelvin.
 const ZeroCelsius = 273.15

@@ -1,5 +1,7 @@
 package fluid
 
+import "github.com/coilworks/coilworks/excoil/internal/fastmath"
+
 // Isobar is a [Table]'s fluid at one pressure. [Table.Isobar] fills it; it may be copied and reused.
 //
 // Above the critical pressure nothing boils. Liquid and Vapor are then both the pseudo-critical state,
@@ -38,7 +40,7 @@ func (i *Isobar) Subcooled(h float64) (s State, ok bool) {
 		return s, below == 0
 	}
 	span := i.span(colLiquidSpan)
-	within := clamp(below, 0, span)
+	within := fastmath.Clamp(below, 0, span)
 	density, inverseCp, fluidity, conductivity, meanSlope := i.band.liquid.at(i.row, i.across, within*(1/span))
 	t := i.Liquid.T - (below-within)*inverseCp - within*meanSlope
 	return State{t, density, 1 / inverseCp, 1 / fluidity, conductivity}, t >= i.table.TMin-rounding
@@ -57,7 +59,7 @@ func (i *Isobar) Superheated(h float64) (s State, ok bool) {
 		return s, above == 0
 	}
 	span := i.span(colVaporSpan)
-	within := clamp(above, 0, span)
+	within := fastmath.Clamp(above, 0, span)
 	density, inverseCp, fluidity, conductivity, meanSlope := i.band.vapor.at(i.row, i.across, within*(1/span))
 	t := i.Vapor.T + (above-within)*inverseCp + within*meanSlope
 	return State{t, density * i.densityScale, 1 / inverseCp, 1 / fluidity, conductivity}, t <= i.table.TMax+rounding

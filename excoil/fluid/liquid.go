@@ -3,6 +3,8 @@ package fluid
 import (
 	"fmt"
 	"sync"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // Glycol names the antifreeze in a brine.
@@ -145,7 +147,7 @@ func (l *Liquid) Enthalpy(t float64) float64 {
 // At returns the state at enthalpy h. Beyond the range ok is false, the temperature
 // continues with the edge's cp, and the other properties keep the edge's values.
 func (l *Liquid) At(h float64) (s State, ok bool) {
-	edge := clamp(h, l.hMin, l.hMax)
+	edge := fastmath.Clamp(h, l.hMin, l.hMax)
 	u := edge * (1 / enthalpyScale)
 	u2 := u * u
 	u4 := u2 * u2

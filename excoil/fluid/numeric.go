@@ -1,17 +1,10 @@
 package fluid
 
-import "math"
+import (
+	"math"
 
-// clamp is min(max(x, lo), hi) without the built-ins' slow care for signed zeros. NaN passes through.
-func clamp(x, lo, hi float64) float64 {
-	if x < lo {
-		return lo
-	}
-	if x > hi {
-		return hi
-	}
-	return x
-}
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // cell splits x, which lies in [0, cells] or is NaN, into a valid index and the distance past it.
 func cell(x float64, cells int) (index int, past float64) {
@@ -37,19 +30,19 @@ func (c *cubic) slope(x float64) float64 {
 // It is Newton's method kept inside a shrinking bracket, so f's slope need not be exact.
 func invert(f func(x float64) (y, slope float64), y, lo, hi, guess float64) float64 {
 	tolerance := 1e-10 * (hi - lo)
-	x, last := clamp(guess, lo, hi), math.Inf(1)
+	x, last := fastmath.Clamp(guess, lo, hi), math.Inf(1)
 	for {
 		got, slope := f(x)
 		step := (y - got) / slope
 		if !(math.Abs(step) > tolerance && hi-lo > tolerance) {
-			return clamp(x+step, lo, hi)
+			return fastmath.Clamp(x+step, lo, hi)
 		}
 		if step > 0 {
 			lo = x
 		} else {
 			hi = x
 		}
-		next := clamp(x+step, lo, hi)
+		next := fastmath.Clamp(x+step, lo, hi)
 		if math.Abs(step) >= last/2 {
 			next = (lo + hi) / 2
 		}

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"math"
 	"sync"
+
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // Table holds a fluid that boils: steam or a refrigerant. Treat it as read only.
@@ -116,7 +118,7 @@ func (b *band) saturationPressure(t, share float64) (float64, bool) {
 	}
 	lo, hi := root4(b.pMin), root4(b.pMax)
 	q := invert(axis, x, lo, hi, lo+x/a.Rise)
-	return clamp(q*q*q*q, b.pMin, b.pMax), true
+	return fastmath.Clamp(q*q*q*q, b.pMin, b.pMax), true
 }
 
 // rounding, in kelvin, keeps a state at the very edge of a range inside it after a round trip.
@@ -134,7 +136,7 @@ func (t *Table) Isobar(p float64, into *Isobar) (ok bool) {
 		if math.IsNaN(p) {
 			p = b.pMin
 		}
-		p = clamp(p, b.pMin, b.pMax)
+		p = fastmath.Clamp(p, b.pMin, b.pMax)
 	}
 	row, x := cell(b.axis.at(p), len(b.curve)-3)
 	w, r := splineAt(x), (*[4][curveColumns]float64)(b.curve[row:])

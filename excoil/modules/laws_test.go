@@ -96,6 +96,28 @@ func TestPinchedOutletGetsMoreSegments(t *testing.T) {
 	duty := func(segments any) float64 { return pinched.with(fields{"solver.segments": segments}).rate(t).QTotal }
 	require.Greater(t, duty(1), 1.01*duty(64))
 	assert.InEpsilon(t, duty(64), duty(nil), 3e-3)
+
+	starved := standard(excoil.DXEvaporator).with(fields{
+		"mode": "BALANCE", "ref.mdot_ref_kg_s": nil, "ref.refrigerant": "R448A", "ref.T_evap_C": -5, "ref.superheat_K": 4,
+		"air.T_in_C": 20, "air.RH_in": 1, "air.v_face_m_s": 0.1, "circuitry.circuits": 24, "circuitry.flow": "parallel",
+	})
+	assert.InEpsilon(t, starved.with(fields{"solver.segments": 128}).rate(t).QTotal, starved.rate(t).QTotal, 3e-3)
+}
+
+// A jump would leave some superheat that no flow meets. Early dry-out, at this high flux, shortens the march's steps.
+func TestDutyIsSmoothInTheFlow(t *testing.T) {
+	fast := standard(excoil.DXEvaporator).with(fields{
+		"geometry.rows": 2, "geometry.tube_length_m": 2.15, "geometry.tube_od_m": 0.0073, "geometry.tube_surface": "microfin",
+		"geometry.fin_type": "louvered", "circuitry.circuits": 24, "circuitry.flow": "parallel",
+		"air.T_in_C": 37, "air.RH_in": 0.94, "air.v_face_m_s": 3.7, "ref.refrigerant": "R22",
+	})
+	var duties []float64
+	for flow := 0.5; flow < 0.9; flow *= 1.0003 {
+		duties = append(duties, fast.with(fields{"ref.mdot_ref_kg_s": flow}).rate(t).QTotal)
+	}
+	for i := 2; i < len(duties); i++ {
+		assert.InEpsilon(t, 2*duties[i-1]-duties[i-2], duties[i], 1.5e-4, i)
+	}
 }
 
 func TestSuperheatFallsWithFlowInStratifiedTubes(t *testing.T) {

@@ -104,6 +104,13 @@ func TestCoilsThatCannotRunNameTheCause(t *testing.T) {
 	}
 }
 
+func TestTooManySegmentsInAllAreRefused(t *testing.T) {
+	vast := standard(excoil.HotWater).with(unevenAir).with(fields{"geometry.tubes_per_row": 700, "solver.segments": 200})
+	refused := vast.refusal(t)
+	assert.Equal(t, excoil.LimitExceeded, refused.Code)
+	assert.Equal(t, []string{"solver.segments"}, faultyFields(refused))
+}
+
 // Leaving out or garbling any one field must be an error or a result, and never a panic.
 func TestEveryFieldMayBeAbsentOrAbsurd(t *testing.T) {
 	for _, module := range allModules {

@@ -94,6 +94,36 @@ func TestSizedCoilsRateBackToTheirTarget(t *testing.T) {
 	})
 }
 
+func TestSearchesTakeTheSweepsOfFewRatings(t *testing.T) {
+	t.Parallel()
+	sweeps := map[string]int{}
+	eachCoil(ordinary, func(c coil) {
+		if _, ok := c.inputs["ref.refrigerant"]; !ok {
+			return
+		}
+		balance := balanced(c).rate(t)
+		sweeps["RATING"] += c.with(fields{"ref.mdot_ref_kg_s": balance.Tube.MassFlow}).rate(t).Solver.Sweeps
+		sweeps["BALANCE"] += balance.Solver.Sweeps
+		for unknown, input := range unknowns(c.module) {
+			sizing := fields{"mode": "SIZING", "solve_for": unknown, input: nil, dutyField(c.module): 0.93 * balance.QTotal}
+			sweeps[unknown] += balanced(c).with(sizing).rate(t).Solver.Sweeps
+		}
+	})
+	for search, count := range sweeps {
+		assert.Less(t, count, 5*sweeps["RATING"], search)
+	}
+}
+
+func TestRowsThatBarelyMeetTheTargetAreEnough(t *testing.T) {
+	for _, module := range []excoil.Module{excoil.DXEvaporator, excoil.DXCondenser} {
+		c := balanced(standard(module)).with(fields{"circuitry.circuits": 3, "geometry.rows": 2})
+		for share, rows := range map[float64]int{0.9995: 2, 1.0005: 3} {
+			sizing := c.with(fields{"mode": "SIZING", "geometry.rows": nil, "ref.Q_target_W": share * c.rate(t).QTotal})
+			assert.Equal(t, rows, sizing.rate(t).Geometry.Rows, sizing)
+		}
+	}
+}
+
 func TestBalancedFlowRatesBackToItsOutlet(t *testing.T) {
 	t.Parallel()
 	eachCoil(ordinary, func(c coil) {

@@ -124,7 +124,7 @@ func AimOutlet(j *rating.Job, field string, kelvin float64) {
 		return h
 	}
 	j.Outlet = &rating.Goal{
-		Field: field, FallsWithFlow: true, Change: wanted(j.Supply.Pressure) - j.Supply.InletEnthalpy(j.Supply.Pressure),
+		Field: field, Leaving: wanted,
 		Progress: func(s *engine.Solution) float64 { return (s.Out.H - s.In.H) / (wanted(s.Out.P) - s.In.H) },
 		Reached: func(s *engine.Solution) string {
 			state := j.Supply.StateAt(s.Out)

@@ -79,7 +79,7 @@ func (s *Solver) auditTube(a *audit, at Point) {
 	used, finned := s.bore.used, s.bore.finned
 	if used&(singlePhaseFlow|supercriticalFlow) != 0 {
 		state := s.singlePhaseNear(at)
-		re, pr := s.bore.reynolds(&state), prandtl(&state)
+		re, pr := s.bore.reynolds(&state), state.Prandtl()
 		model := ifElse(used&supercriticalFlow != 0, &correlation.DangHiharaModel, &correlation.GnielinskiModel)
 		a.add(model, correlation.SinglePhaseBreaches(model, re, pr))
 		if finned {

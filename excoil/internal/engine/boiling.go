@@ -32,7 +32,7 @@ func (m *twoPhase) boilingFilm(l *local, o *outside, expected float64, s *source
 	const leastFlux, typicalDryOut, typicalVaporShare = 1, 0.1, 0.1
 	start := fastmath.Log(max(expected/m.area, leastFlux))
 	h := wetFilm(start)
-	o.linearize(l.t, 1/m.resistance(h*lerp(typicalVaporShare, 1, min((1-m.quality)/typicalDryOut, 1))), s)
+	o.linearize(l.t, 1/m.resistance(h*fastmath.Lerp(typicalVaporShare, 1, min((1-m.quality)/typicalDryOut, 1))), s)
 
 	drive, beyond := max(math.Abs(s.t-l.t), 1e-12), (s.resistance+m.wall)*m.area
 	flux := func(h float64) float64 { return drive * h / (1 + h*beyond) }
@@ -42,7 +42,7 @@ func (m *twoPhase) boilingFilm(l *local, o *outside, expected float64, s *source
 		}
 		return h, fastmath.Log(flux(h))
 	})
-	return m.dryOut(h, flux(h))
+	return m.dryOut(l, h, flux(h))
 }
 
 func (m *twoPhase) prepareBoiling() {
@@ -63,7 +63,7 @@ func (m *twoPhase) prepareBoiling() {
 }
 
 // dryOut lowers the film of a wet wall towards the vapour's as the wall dries.
-func (m *twoPhase) dryOut(wet, flux float64) float64 {
+func (m *twoPhase) dryOut(l *local, wet, flux float64) float64 {
 	// Coils stay far from the fluxes that would dry a wall at a lower quality than this.
 	const earliest = 0.6
 	if m.quality <= earliest {
@@ -76,6 +76,7 @@ func (m *twoPhase) dryOut(wet, flux float64) float64 {
 	}
 	inception, completion := tube.dryOut.At(flux)
 	inception = max(inception, earliest)
-	m.dryFrom = max(completion, lerp(inception, 1, 0.5))
-	return lerp(wet, tube.vaporFilm, clamp((m.quality-inception)/(m.dryFrom-inception), 0, 1))
+	completion = max(completion, fastmath.Lerp(inception, 1, 0.5))
+	l.landmark = fastmath.Lerp(1, completion, min(20*(m.quality-earliest), 1))
+	return fastmath.Lerp(wet, tube.vaporFilm, fastmath.Clamp((m.quality-inception)/(completion-inception), 0, 1))
 }

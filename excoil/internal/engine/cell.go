@@ -5,6 +5,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // site is the tube whose cells are being read and written.
@@ -39,9 +40,9 @@ func (s *Solver) surroundingsOf(segment int) (around surroundings, metal float64
 	around.h, around.w = s.enteringEnthalpy, s.Air.W
 	if t.upwind >= 0 {
 		own, beside := t.upwind+segment, t.upwindBeside+segment
-		around.h = lerp(s.airH[own], s.airH[beside], t.lane.share)
+		around.h = fastmath.Lerp(s.airH[own], s.airH[beside], t.lane.share)
 		if s.wettable {
-			around.w = lerp(s.airW[own], s.airW[beside], t.lane.share)
+			around.w = fastmath.Lerp(s.airW[own], s.airW[beside], t.lane.share)
 		}
 	}
 	for _, n := range t.neighbours {
@@ -61,8 +62,8 @@ func (s *Solver) gather(segment int) {
 	o.capacity = t.lane.flow * o.cp
 
 	root := s.roots[t.first+segment]
-	filmT := lerp(o.t, root, t.lane.near.toRoot/2)
-	o.film = t.lane.near.towards(&t.lane.far, clamp((filmT-s.Air.T)*s.perSpan, 0, 1))
+	filmT := fastmath.Lerp(o.t, root, t.lane.near.toRoot/2)
+	o.film = t.lane.near.towards(&t.lane.far, fastmath.Clamp((filmT-s.Air.T)*s.perSpan, 0, 1))
 	if s.wettable {
 		if o.dew = s.Air.DewPoint(o.w); o.dew > o.t {
 			// Mist travels on with the air, which meets the fins saturated.

@@ -77,5 +77,5 @@ func (m *twoPhase) desuperheat(l *local, s *source, dry uptake) uptake {
 	// A wet wall stays near the dew point, so its heat hardly depends on the superheat.
 	const wetWithin = 0.1
 	wet := min(condensing/(wetWithin*(sensible+condensing)), 1)
-	return uptake{-(sensible + condensing), lerp(dry.conductance, vapor*filmShare, wet)}
+	return uptake{-(sensible + condensing), fastmath.Lerp(dry.conductance, vapor*filmShare, wet)}
 }

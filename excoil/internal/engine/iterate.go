@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // Tolerance bounds the heat by which all the cells together are out of balance, over the duty.
@@ -70,7 +71,7 @@ func (s *Solver) dropSpendsDrive() bool {
 		return false
 	}
 	_, dewPoint := s.Supply.Phase(s.inlet)
-	return dewPoint > lerp(s.tubeT, s.Air.T, 0.8) && s.Air.T > s.tubeT
+	return dewPoint > fastmath.Lerp(s.tubeT, s.Air.T, 0.8) && s.Air.T > s.tubeT
 }
 
 // measure gives the last sweep's change in watts, and its sum. It then shortens
@@ -141,6 +142,6 @@ func (s *Solver) project() {
 		}
 	}
 	for i, w := range s.airW {
-		s.airW[i] = clamp(w, 0, s.Air.W)
+		s.airW[i] = fastmath.Clamp(w, 0, s.Air.W)
 	}
 }

@@ -31,7 +31,7 @@ type airFilm struct {
 }
 
 func (a *airFilm) towards(b *airFilm, t float64) airFilm {
-	return airFilm{lerp(a.h, b.h, t), lerp(a.ntu, b.ntu, t), lerp(a.toSurface, b.toSurface, t), lerp(a.toRoot, b.toRoot, t)}
+	return airFilm{fastmath.Lerp(a.h, b.h, t), fastmath.Lerp(a.ntu, b.ntu, t), fastmath.Lerp(a.toSurface, b.toSurface, t), fastmath.Lerp(a.toRoot, b.toRoot, t)}
 }
 
 // layLanes divides the face among the tubes.
@@ -101,7 +101,7 @@ func cumulativeProfile(profile []float64, height int) func(level float64) float6
 	return func(level float64) float64 {
 		at := level / float64(height) * float64(len(profile))
 		band := min(int(at), len(profile)-1)
-		return lerp(sums[band], sums[band+1], at-float64(band)) / sums[len(profile)] * float64(height)
+		return fastmath.Lerp(sums[band], sums[band+1], at-float64(band)) / sums[len(profile)] * float64(height)
 	}
 }
 
@@ -135,7 +135,7 @@ func (c *Core) airFilm(h, ntu float64) airFilm {
 func (s *Solver) airCoefficient(speed float64, air *fluid.State) float64 {
 	flux, re := s.airFlux(&s.Core.bare, speed, air)
 	j, _ := correlation.AirSide(&s.Core.bare.Fins, re)
-	return s.Factors.HAir * j * flux * air.Cp / fastmath.Pow(prandtl(air), 2./3)
+	return s.Factors.HAir * j * flux * air.Cp / fastmath.Pow(air.Prandtl(), 2./3)
 }
 
 // airFlux gives the mass flux and Reynolds number in the narrowest section.

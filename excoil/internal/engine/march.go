@@ -7,6 +7,7 @@ import (
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/correlation"
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // Point is a state of the tube-side fluid. A liquid's pressure counts from its inlet.
@@ -21,6 +22,8 @@ type Passage struct {
 	Losses excoil.PressureDropParts
 	// choking is the larger momentum flux at the two ends, over the pressure there. At 1 the flow is sonic.
 	choking float64
+	// lastHeat is the rate at which the last step took heat, for a whole cell.
+	lastHeat float64
 }
 
 // Crossing is what one tube did to the fluid in the last sweep.
@@ -93,7 +96,7 @@ func (f *stream) lose(cause *float64, pressure float64) {
 func (s *Solver) probe(f *stream) {
 	s.medium.enterTube(f.pressure())
 	s.medium.enterCell(f.pressure())
-	s.medium.window(f.Out.H, false)
+	s.medium.window(f.Out.H, false, f.trend.landmark)
 	s.medium.flowAt(f.Out.H, &s.local)
 }
 
@@ -121,7 +124,7 @@ func (s *Solver) crossTube(f *stream, leg *circuit.Leg) {
 func (s *Solver) crossCell(f *stream, segment int) {
 	l, src, o := &s.local, &s.source, &s.outside
 	if !f.started {
-		s.medium.window(f.Out.H, false)
+		s.medium.window(f.Out.H, false, f.trend.landmark)
 		s.medium.flowAt(f.Out.H, l)
 		f.trend.follow(l, o, s.medium.exchange(l, o, 0, src), 1)
 		f.t, f.started = l.t, true
@@ -131,9 +134,9 @@ func (s *Solver) crossCell(f *stream, segment int) {
 	perFlow, rising, reversals := 1/f.MassFlow, o.dryDrive(f.t) > 0, 0
 	for left := 1.0; left > 0; {
 		h := f.Out.H
-		lo, hi := s.medium.window(h, rising)
+		lo, hi := s.medium.window(h, rising, f.trend.landmark)
 		expected := f.trend.heat(o, f.t, left*perFlow)
-		s.medium.flowAt((h+clamp(h+expected*left*perFlow, lo, hi))/2, l)
+		s.medium.flowAt((h+fastmath.Clamp(h+expected*left*perFlow, lo, hi))/2, l)
 		middle := s.medium.exchange(l, o, expected, src)
 
 		// The fluid nears the source's temperature exponentially.
@@ -141,7 +144,7 @@ func (s *Solver) crossCell(f *stream, segment int) {
 		decay := middle.conductance * l.dTdh * perFlow
 		length, heat := left, entering*meanDecay(decay*left)
 		f.Out.H = h + heat*length*perFlow
-		if bound := clamp(f.Out.H, lo, hi); bound != f.Out.H && reversals < 2 {
+		if bound := fastmath.Clamp(f.Out.H, lo, hi); bound != f.Out.H && reversals < 2 {
 			if rising != (heat > 0) {
 				rising, reversals = !rising, reversals+1
 			}
@@ -153,7 +156,7 @@ func (s *Solver) crossCell(f *stream, segment int) {
 			f.Out.H = bound
 		}
 		progress := max(length, math.Abs(f.Out.H-h)/(hi-lo))
-		f.t = l.tAt(f.Out.H)
+		f.t, f.lastHeat = l.tAt(f.Out.H), heat
 		f.trend.follow(l, o, middle, progress)
 
 		cell.add(src, heat, middle.conductance/(1+decay*left/2), length)
@@ -173,6 +176,7 @@ func (s *Solver) crossCell(f *stream, segment int) {
 type trend struct {
 	// yield is the heat over what a dry surface would give a wall at the fluid's temperature.
 	yield, dTdh float64
+	landmark    float64
 }
 
 // heat is the mean rate for a whole cell, over a length that takes perHeat of enthalpy for each watt.
@@ -187,7 +191,8 @@ func (t *trend) follow(l *local, o *outside, u uptake, progress float64) {
 	const faint = 0.1 // K
 	dry, drive := o.dryConductance(), o.dryDrive(l.t)
 	yield := (u.heat*drive + faint*faint*dry*u.conductance) / (drive*drive + faint*faint*dry*dry)
-	t.yield, t.dTdh = lerp(t.yield, max(yield, 0), progress), lerp(t.dTdh, l.dTdh, progress)
+	t.yield, t.dTdh = fastmath.Lerp(t.yield, max(yield, 0), progress), fastmath.Lerp(t.dTdh, l.dTdh, progress)
+	t.landmark = fastmath.Lerp(t.landmark, l.landmark, progress)
 }
 
 // crossBlank balances a tube that carries no flow between the air and its neighbours.
@@ -217,7 +222,7 @@ func (t *tally) note(end Point, s *source, entering, mean float64) {
 	// The heat falls along a step, to about as far below its mean as it began above.
 	peak := entering
 	if entering < 0 {
-		peak = clamp(2*mean-entering, entering, 0)
+		peak = fastmath.Clamp(2*mean-entering, entering, 0)
 	}
 	if root := s.t - peak*s.resistance; root < t.coldestRoot {
 		t.coldestRoot = root

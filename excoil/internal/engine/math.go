@@ -4,24 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 var infinity = math.Inf(1)
-
-func lerp(a, b, t float64) float64 { return a + t*(b-a) }
-
-// clamp branches where the built-in min and max would pay for their care of NaN and −0.
-func clamp(x, lo, hi float64) float64 {
-	if x < lo {
-		return lo
-	}
-	if x > hi {
-		return hi
-	}
-	return x
-}
 
 func ifElse[T any](condition bool, yes, no T) T {
 	if condition {
@@ -48,5 +34,3 @@ func resize[T any](s []T, n int) []T {
 	clear(s)
 	return s
 }
-
-func prandtl(s *fluid.State) float64 { return s.Cp * s.Viscosity / s.Conductivity }

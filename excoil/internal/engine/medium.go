@@ -14,8 +14,9 @@ type medium interface {
 	enterTube(pressure float64)
 	// enterCell fixes the pressure that properties take.
 	enterCell(pressure float64)
-	// window fixes the phase, and bounds the enthalpies that one step from h may span.
-	window(h float64, rising bool) (lo, hi float64)
+	// window fixes the phase, and bounds the enthalpies that one step from h may span,
+	// given the landmark that the steps before it met.
+	window(h float64, rising bool, landmark float64) (lo, hi float64)
 	// flowAt describes the flow at an enthalpy within the window.
 	flowAt(h float64, l *local)
 	// exchange gives the outside's source, and the heat that the flow just described takes from it,
@@ -37,6 +38,8 @@ type local struct {
 	h, t, dTdh float64
 	// film is the coefficient of a single phase, and prandtl its Prandtl number.
 	film, prandtl float64
+	// landmark tells where steps must be short: a liquid's Reynolds number, or the quality at which a wall is wholly dry.
+	landmark float64
 	hydraulics
 }
 
@@ -81,7 +84,7 @@ const drawnTubeRoughness = 1.5e-6
 // singlePhase describes the whole flow as the phase in the given state.
 func (b *bore) singlePhase(h float64, state *fluid.State, l *local) {
 	re := b.reynolds(state)
-	l.h, l.t, l.dTdh, l.prandtl = h, state.T, 1/state.Cp, prandtl(state)
+	l.h, l.t, l.dTdh, l.prandtl = h, state.T, 1/state.Cp, state.Prandtl()
 	l.film = b.film(state, re)
 	l.density, l.momentum = state.Density, b.flux*b.flux/state.Density
 	l.darcy, l.head, l.separation = correlation.Churchill(re, drawnTubeRoughness/b.diameter), l.momentum/2, 0
@@ -91,7 +94,7 @@ func (b *bore) singlePhase(h float64, state *fluid.State, l *local) {
 func (b *bore) reynolds(state *fluid.State) float64 { return b.flux * b.diameter / state.Viscosity }
 
 func (b *bore) film(state *fluid.State, re float64) float64 {
-	return b.enhancement(re) * b.nusselt.At(re, prandtl(state)) * state.Conductivity / b.diameter
+	return b.enhancement(re) * b.nusselt.At(re, state.Prandtl()) * state.Conductivity / b.diameter
 }
 
 // enhancement and roughening are the factors of microfins on a single phase's film, and on friction.

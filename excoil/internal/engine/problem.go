@@ -19,6 +19,7 @@ type Problem struct {
 	// Leeway, when set, lets a search stop early while it is far from its goal.
 	// It gives the misfit that is good enough for a provisional solution.
 	Leeway func(*Solution) float64
+	Trial  Trial
 }
 
 // Air is the entering air.
@@ -47,6 +48,8 @@ type Supply struct {
 	AtOutlet bool
 
 	Feed Feed
+	// Demand, when set, gives the flow from the states at the coil's two ends, within a factor of two of MassFlow.
+	Demand func(in, out Point) float64
 }
 
 // Feed is the rule that sets the flow of each circuit.

@@ -11,6 +11,7 @@ import (
 	"github.com/coilworks/coilworks/excoil/correlation"
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // Solution is a converged rating of the whole coil.
@@ -21,7 +22,9 @@ type Solution struct {
 	Imbalance      float64
 	WetFraction    float64
 	ColdestSurface float64
-	Air            LeavingAir
+	// OutletFlux is the heat flux at the ends of the circuits over the mean. It nears 0 as the outlet is pinched.
+	OutletFlux float64
+	Air        LeavingAir
 	// Passage runs from the coil's inlet to its outlet.
 	Passage
 	// Branches are those of the network's band.
@@ -81,12 +84,22 @@ func (s *Solver) summarize() (*Solution, error) {
 	for _, p := range s.passages {
 		out.Heat += p.Heat() * float64(s.Network.Repeats)
 	}
+	out.OutletFlux = s.outletFlux() / out.Heat
 	s.mixLeavingAir(out)
 	s.resistAir(out)
 	if !(out.Air.PressureDrop < s.Air.P/5) {
 		return nil, ErrAirBlocked
 	}
 	return out, nil
+}
+
+// outletFlux is the heat that the coil would take if every fed cell did as the last ones do.
+func (s *Solver) outletFlux() float64 {
+	var flux float64
+	for b, p := range s.passages {
+		flux += ifElse(s.Network.Branches[b].To == circuit.Outlet, p.lastHeat*p.MassFlow/s.bandFlow, 0)
+	}
+	return flux * float64((s.Network.Band.Tubes()-len(s.Network.Blank))*s.Segments*s.Network.Repeats)
 }
 
 // Heat is what the fluid gains in the passage.
@@ -195,7 +208,7 @@ func (s *Solver) resistAir(out *Solution) {
 	// Frost holds no water between the fins.
 	wetFactor := 1.0
 	if air.Condensate > 0 {
-		wetFactor = lerp(1, s.wetFriction, out.WetFraction*(1-air.Frost/air.Condensate))
+		wetFactor = fastmath.Lerp(1, s.wetFriction, out.WetFraction*(1-air.Frost/air.Condensate))
 	}
 	var speed, laneDrop, drop, flow float64
 	for i := range s.Network.Band.Height {

@@ -9,6 +9,7 @@ import (
 	"github.com/coilworks/coilworks/excoil/correlation"
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 	"github.com/coilworks/coilworks/excoil/internal/numeric"
 )
 
@@ -34,6 +35,7 @@ type Solver struct {
 	// guessing marks the first sweep from a guess, which leaves out conduction since no root is known yet.
 	guessing bool
 
+	trail           trail
 	before, weights []float64
 	anderson        numeric.Anderson
 	splitter        splitter
@@ -92,6 +94,7 @@ func (s *Solver) Solve(ctx context.Context, p *Problem) (*Solution, error) {
 		return nil, ErrTooManyCells
 	}
 	s.prepare(warm)
+	s.trail.follow(s.state, p.Trial, !s.guessing)
 	if err := s.iterate(ctx); err != nil {
 		return nil, err
 	}
@@ -167,7 +170,7 @@ func (s *Solver) layState() {
 
 // guess starts with untouched air and even flows.
 func (s *Solver) guess() {
-	fill(s.roots, lerp(s.tubeT, s.Air.T, 0.3))
+	fill(s.roots, fastmath.Lerp(s.tubeT, s.Air.T, 0.3))
 	fill(s.airH, s.enteringEnthalpy)
 	fill(s.airW, s.Air.W)
 	if s.Supply.Feed == Trapped {

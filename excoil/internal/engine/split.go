@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // splitter shares the flow among the branches.
@@ -62,7 +63,7 @@ func (s *Solver) split() {
 		}
 		if sp.conductance[b] > 0 {
 			// The step is bounded, but a starved branch may regain a fair share at once: it would otherwise seem settled.
-			flow = clamp(flow, passage.MassFlow/2, 2*passage.MassFlow+s.bandFlow/float64(len(branches)))
+			flow = fastmath.Clamp(flow, passage.MassFlow/2, 2*passage.MassFlow+s.bandFlow/float64(len(branches)))
 		}
 		s.flows[b] = flow
 	}
@@ -76,6 +77,21 @@ func (s *Solver) split() {
 	if s.Supply.AtOutlet {
 		s.carryPressureBack()
 	}
+	if s.Supply.Demand != nil {
+		s.meetDemand()
+	}
+}
+
+// meetDemand scales all the flows alike.
+func (s *Solver) meetDemand() {
+	whole := s.wholePassage()
+	whole.Out.P = max(whole.Out.P, s.Supply.leastPressure())
+	floats.Scale(s.nearGuess(s.Supply.Demand(whole.In, whole.Out))/whole.MassFlow, s.flows)
+}
+
+// nearGuess bounds a demanded flow, since the first sweeps' pressures can be wild.
+func (s *Solver) nearGuess(flow float64) float64 {
+	return fastmath.Clamp(flow, s.Supply.MassFlow/2, 2*s.Supply.MassFlow)
 }
 
 func (p *Passage) drop() float64 { return p.In.P - p.Out.P }
@@ -94,7 +110,7 @@ func (s *Solver) draw(p *Passage) float64 {
 	ratio := max((s.inlet.H-p.Out.H)/(s.inlet.H-drained.HLiquid), 0.1)
 	// More steam loses more pressure and so condenses colder, which would make a full step overshoot.
 	feedback := 3 * math.Abs(s.tubeT-drained.Liquid.T) / (s.tubeT - s.Air.T)
-	return p.MassFlow * lerp(1, ratio, 1/(1+feedback))
+	return p.MassFlow * fastmath.Lerp(1, ratio, 1/(1+feedback))
 }
 
 // relaxNeed allows for a drop that was marched at the wrong pressure:
@@ -163,12 +179,14 @@ func (s *Solver) conserveFlow() {
 	least := 1e-9 * s.bandFlow / float64(len(s.flows))
 	for b := range s.flows {
 		s.flows[b] = max(s.flows[b], least)
-		if s.Supply.Feed == Distributor && b < s.Network.Feeds {
-			s.flows[b] = 1
-		}
 		leaving[s.Network.Branches[b].From] += s.flows[b]
 	}
-	if s.Supply.Feed == Trapped {
+	if s.Supply.Feed == Distributor {
+		fill(s.flows[:s.Network.Feeds], leaving[circuit.Inlet]/float64(s.Network.Feeds))
+	}
+	if repeats := float64(s.Network.Repeats); s.Supply.Demand != nil {
+		s.bandFlow = s.nearGuess(leaving[circuit.Inlet]*repeats) / repeats
+	} else if s.Supply.Feed == Trapped {
 		s.bandFlow = leaving[circuit.Inlet]
 	}
 	arriving[circuit.Inlet] = s.bandFlow

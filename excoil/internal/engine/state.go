@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/coilworks/coilworks/excoil/fluid"
+import (
+	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
+)
 
 // State is a refrigerant or steam as an engineer describes it.
 type State struct {
@@ -26,7 +29,7 @@ func StateAt(isobar *fluid.Isobar, h float64) State {
 		return State{T: s.T, Subcooling: max(isobar.Liquid.T-s.T, 0), Density: s.Density, Covered: covered}
 	}
 	t, quality, _ := isobar.Boiling(h)
-	return State{T: t, Quality: quality, Density: 1 / lerp(1/isobar.Liquid.Density, 1/isobar.Vapor.Density, quality), Covered: true}
+	return State{T: t, Quality: quality, Density: 1 / fastmath.Lerp(1/isobar.Liquid.Density, 1/isobar.Vapor.Density, quality), Covered: true}
 }
 
 // StateAt describes the supply's fluid at a point.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // outside is all that a cell's root trades heat with, apart from the fluid in its tube.
@@ -55,7 +56,7 @@ func (o *outside) moisten(root, wetFactor float64) {
 	if wetFactor < 1 && root < o.dew {
 		const leastSpread = 0.5 // K
 		wet := min((o.dew-root)/(2*lead*(o.film.toSurface/o.film.toRoot-1)+leastSpread), 1)
-		factor := lerp(1, wetFactor, wet)
+		factor := fastmath.Lerp(1, wetFactor, wet)
 		o.film = o.core.airFilm(factor*o.film.h, factor*o.film.ntu)
 	}
 	// A coating keeps its surface above the root, least so where the air leaves.
@@ -90,12 +91,12 @@ func (o *outside) condense(inner float64, s *source) {
 	for pass := 1; ; pass++ {
 		saturated, slope := o.atmosphere.Saturation(surface)
 		// Water turns to frost over the first kelvin below 0 °C, because a jump would stall the solver.
-		s.frozen = clamp(-surface, 0, 1)
+		s.frozen = fastmath.Clamp(-surface, 0, 1)
 		if surface < 0 {
 			slope *= (fluid.LatentHeat + s.frozen*fluid.FusionHeat) / (fluid.LatentHeat + fluid.FusionHeat)
 		}
-		s.deposit = lerp(fluid.CpWater*surface, fluid.CpIce*surface-fluid.FusionHeat, s.frozen)
-		s.latentHeat = fluid.LatentHeat + fluid.CpVapor*lerp(o.t, surface, film.toSurface) - s.deposit
+		s.deposit = fastmath.Lerp(fluid.CpWater*surface, fluid.CpIce*surface-fluid.FusionHeat, s.frozen)
+		s.latentHeat = fluid.LatentHeat + fluid.CpVapor*fastmath.Lerp(o.t, surface, film.toSurface) - s.deposit
 
 		latentShare := s.latentHeat * slope / o.cp
 		b := 1 + latentShare
@@ -111,14 +112,14 @@ func (o *outside) condense(inner float64, s *source) {
 		depth := wetDepth(dryDepth, knee, extra/(dry+inner))
 		root := o.onset - depth
 		if pass < o.passes {
-			surface = min(o.dew, lerp(equivalent, root, toRoot/film.toSurface))
+			surface = min(o.dew, fastmath.Lerp(equivalent, root, toRoot/film.toSurface))
 			continue
 		}
 		s.root = root
 		var excess float64
 		excess, s.wet = ramp(depth, knee)
 		s.air, s.airSlope = dry*(o.t-root)+extra*excess, dry+extra*s.wet
-		s.effectiveness = lerp(film.toRoot, toRoot, s.wet)
+		s.effectiveness = fastmath.Lerp(film.toRoot, toRoot, s.wet)
 
 		latentConductance := o.capacity * latentShare * toRoot
 		excess, share := ramp(depth, max(o.onset-(equivalent-deficit*film.toSurface/toRoot), leastKnee))
@@ -131,7 +132,7 @@ func (o *outside) condense(inner float64, s *source) {
 // with a rational form for the saturation line below the dew point.
 func (o *outside) guessSurface(dryRoot, inner float64) float64 {
 	finShare := o.film.toRoot / o.film.toSurface
-	dryDepth := o.dew - lerp(o.t, dryRoot, finShare)
+	dryDepth := o.dew - fastmath.Lerp(o.t, dryRoot, finShare)
 	if dryDepth <= 0 {
 		return o.dew
 	}

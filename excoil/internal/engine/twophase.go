@@ -25,8 +25,6 @@ type twoPhase struct {
 	phase  phase
 	// quality is that of the last saturated state.
 	quality float64
-	// dryFrom is the quality at which the wall was last found to be wholly dry.
-	dryFrom float64
 
 	tube saturatedTube
 }
@@ -58,7 +56,7 @@ type saturatedTube struct {
 	stratified       float64
 }
 
-func (m *twoPhase) enterBranch(flux float64) { m.flux, m.dryFrom = flux, 1 }
+func (m *twoPhase) enterBranch(flux float64) { m.flux = flux }
 
 func (m *twoPhase) enterTube(pressure float64) {
 	m.tube.pressure = m.bounded(pressure)
@@ -79,7 +77,7 @@ func (m *twoPhase) bounded(pressure float64) float64 {
 	return pressure
 }
 
-func (m *twoPhase) window(h float64, rising bool) (lo, hi float64) {
+func (m *twoPhase) window(h float64, rising bool, dryFrom float64) (lo, hi float64) {
 	const singlePhaseStep = 10e3 // J/kg: up to about 8 K
 	bubble, dew := m.isobar.HLiquid, m.isobar.HVapor
 	switch {
@@ -100,11 +98,12 @@ func (m *twoPhase) window(h float64, rising bool) (lo, hi float64) {
 	m.phase = saturated
 	latent := dew - bubble
 	x := (h - bubble) / latent
-	fall, rise := min(longest, lastOfVapor+x/2), min(longest, lastOfLiquid+math.Abs(m.dryFrom-x)/2)
+	fall, rise := min(longest, lastOfVapor+x/2), min(longest, lastOfLiquid+math.Abs(dryFrom-x)/2)
 	return max(h-fall*latent, bubble), min(h+rise*latent, dew)
 }
 
 func (m *twoPhase) flowAt(h float64, l *local) {
+	l.landmark = 1
 	switch m.phase {
 	case subcooled:
 		state, _ := m.isobar.Subcooled(h)
@@ -114,16 +113,16 @@ func (m *twoPhase) flowAt(h float64, l *local) {
 		m.singlePhase(h, &state, l)
 	case saturated:
 		tube := m.saturatedFlow()
-		l.t, m.quality, l.dTdh = m.isobar.Boiling(clamp(h, m.isobar.HLiquid, m.isobar.HVapor))
-		l.h, m.quality = h, clamp(m.quality, 0, 1)
-		l.density = lerp(m.isobar.Liquid.Density, m.isobar.Vapor.Density, tube.void.At(m.quality))
+		l.t, m.quality, l.dTdh = m.isobar.Boiling(fastmath.Clamp(h, m.isobar.HLiquid, m.isobar.HVapor))
+		l.h, m.quality = h, fastmath.Clamp(m.quality, 0, 1)
+		l.density = fastmath.Lerp(m.isobar.Liquid.Density, m.isobar.Vapor.Density, tube.void.At(m.quality))
 		if m.supply.AtOutlet {
 			l.gradient = tube.boilingFriction.At(m.quality)
 		} else {
 			l.gradient = tube.friction.At(m.quality)
 		}
-		l.gradient *= lerp(tube.liquidRoughening, tube.vaporRoughening, min(10*m.quality, 1))
-		l.momentum, l.darcy = tube.void.MomentumFlux(m.quality), lerp(tube.liquidDarcy, tube.vaporDarcy, m.quality)
+		l.gradient *= fastmath.Lerp(tube.liquidRoughening, tube.vaporRoughening, min(10*m.quality, 1))
+		l.momentum, l.darcy = tube.void.MomentumFlux(m.quality), fastmath.Lerp(tube.liquidDarcy, tube.vaporDarcy, m.quality)
 		l.head, l.separation = tube.flow.Heads(m.quality)
 	}
 }
@@ -211,7 +210,7 @@ func settle(x float64, film func(float64) (h, next float64)) float64 {
 		lastH, lastNext := h, next
 		x += step
 		h, next = film(x)
-		following := (next - x) / (1 - clamp((next-lastNext)/step, -4, 0.8))
+		following := (next - x) / (1 - fastmath.Clamp((next-lastNext)/step, -4, 0.8))
 		if math.Abs(following) < closeEnough {
 			return h + (h-lastH)*following/step
 		}

@@ -1,7 +1,7 @@
-// Package fastmath gives exponentials and logarithms by table, for correlations and the march.
+// Package fastmath holds the arithmetic of properties, correlations and the march.
 //
 // Each cell of a coil waits for the one before it, and spends nearly half of its time in
-// these functions. They take a third of the standard ones' latency, and are good to 1e-13.
+// exponentials and logarithms. By table they take a third of the standard ones' latency, and are good to 1e-13.
 // Arguments outside the ordinary range go to package math.
 package fastmath
 
@@ -58,3 +58,17 @@ func Log(x float64) float64 {
 
 // Pow returns x^y for x ≥ 0 and y ≠ 0.
 func Pow(x, y float64) float64 { return Exp(y * Log(x)) }
+
+// Lerp is a at t = 0 and b at t = 1.
+func Lerp(a, b, t float64) float64 { return a + t*(b-a) }
+
+// Clamp is min(max(x, lo), hi) without the built-ins' slow care for signed zeros. NaN passes through.
+func Clamp(x, lo, hi float64) float64 {
+	if x < lo {
+		return lo
+	}
+	if x > hi {
+		return hi
+	}
+	return x
+}

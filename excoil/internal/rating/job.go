@@ -47,6 +47,7 @@ type Job struct {
 	solver     *engine.Solver
 	solution   *engine.Solution
 	stalls     int
+	searches   int
 	doublings  int // of the default segments
 	flowSearch *search
 	fanSearch  *search
@@ -170,18 +171,25 @@ func Graver(a, b excoil.Code) excoil.Code {
 
 var solvers = sync.Pool{New: func() any { return new(engine.Solver) }}
 
+func borrowSolver() *engine.Solver {
+	s := solvers.Get().(*engine.Solver) //nolint:forcetypeassert // The pool holds nothing else.
+	s.Reset()
+	return s
+}
+
+func returnSolver(s *engine.Solver) {
+	if s.Small() {
+		solvers.Put(s)
+	}
+}
+
 // Run calculates the job. The module's finish sees the result first, to complete it and to warn.
 func (j *Job) Run(ctx context.Context, finish func(*excoil.Performance)) (*excoil.Result, error) {
 	if err := j.Err(); err != nil {
 		return nil, err
 	}
-	j.solver = solvers.Get().(*engine.Solver) //nolint:forcetypeassert // The pool holds nothing else.
-	j.solver.Reset()
-	defer func() {
-		if j.solver.Small() {
-			solvers.Put(j.solver)
-		}
-	}()
+	j.solver = borrowSolver()
+	defer func() { returnSolver(j.solver) }()
 
 	calculate := j.operate
 	if j.Mode == excoil.Sizing {

@@ -96,10 +96,10 @@ func (j *Job) liquidEnthalpy(field string, liquid *fluid.Liquid, t float64) floa
 }
 
 func (j *Job) leavingLiquidGoal(field string, entering, leaving float64) *Goal {
-	change := j.liquidEnthalpy(field, j.Supply.Liquid, leaving) - j.Supply.Enthalpy
+	enthalpy := j.liquidEnthalpy(field, j.Supply.Liquid, leaving)
 	j.requireBetween(field, leaving, entering, j.Air.T)
 	goal := goalOn(field, "°C", entering, leaving, func(s *engine.Solution) float64 { return j.Supply.StateAt(s.Out).T })
-	goal.FallsWithFlow, goal.Change = true, change
+	goal.Leaving = func(float64) float64 { return enthalpy }
 	return goal
 }
 

@@ -19,10 +19,8 @@ type Goal struct {
 	Progress func(*engine.Solution) float64
 	// Reached words what a solution achieves, such as "12000 W".
 	Reached func(*engine.Solution) string
-	// FallsWithFlow marks a goal on the tube side's outlet, which more flow moves away from.
-	FallsWithFlow bool
-	// Change is the tube side's change of enthalpy at such a goal, in J/kg, near enough for a first guess.
-	Change float64
+	// Leaving marks a goal on the tube side's outlet, and gives the enthalpy that meets it at a pressure.
+	Leaving func(pressure float64) float64
 	// duty is that of a goal on the total duty.
 	duty float64
 }
@@ -103,8 +101,11 @@ func (j *Job) meet(ctx context.Context, s *search, rate func(context.Context) er
 
 // misfitOf is the logarithm of the progress as a function of that of the variable, which is close to a straight line.
 func (j *Job) misfitOf(ctx context.Context, s *search, rate func(context.Context) error) func(float64) (float64, error) {
+	j.searches++
+	number := j.searches
 	return func(x float64) (float64, error) {
 		s.Set(math.Exp(x))
+		j.Trial = engine.Trial{Search: number, At: x}
 		if err := rate(ctx); err != nil {
 			return 0, err
 		}
@@ -163,13 +164,18 @@ func (j *Job) tubeFlow(goal *Goal) *Variable {
 		Set:      func(flow float64) { j.Supply.MassFlow = flow },
 		Describe: func() string { return fmt.Sprintf("a tube-side flow of %.4g kg/s", j.Supply.MassFlow) },
 	}
-	if goal.FallsWithFlow {
-		v.Guess, v.Exponent = j.roughDuty()/math.Abs(goal.Change), -0.7
+	if goal.Leaving != nil {
+		v.Guess, v.Exponent = j.roughDuty()/j.roughChange(goal), -0.7
 	}
 	if j.Supply.MassFlow > 0 {
 		v.Guess = j.Supply.MassFlow
 	}
 	return v
+}
+
+// roughChange is the size of the change in enthalpy that meets a goal on the outlet, were no pressure lost.
+func (j *Job) roughChange(goal *Goal) float64 {
+	return math.Abs(goal.Leaving(j.Supply.Pressure) - j.Supply.InletEnthalpy(j.Supply.Pressure))
 }
 
 // roughDuty is a first guess, from a typical coefficient and the air's enthalpy.

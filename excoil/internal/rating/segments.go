@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/internal/circuit"
 	"github.com/coilworks/coilworks/excoil/internal/engine"
 )
@@ -17,36 +16,42 @@ func defaultSegments(n *circuit.Network) int {
 	return (cellsPerCircuit*n.Feeds + tubes - 1) / tubes
 }
 
-// finelyEnough calculates, and doubles the default segments where a refrigerant's flow is found from an
-// outlet that is nearly pinched. Such an outlet barely answers to the flow, which magnifies any error.
+// finelyEnough calculates, with the default segments doubled for as long as that matters.
 func (j *Job) finelyEnough(ctx context.Context, calculate func(context.Context) error) error {
-	const pinched, settled, mostDoublings = 0.2, 2e-3, 4
-	warnings, searches := j.warnings, j.Mode == excoil.Sizing && j.Unknown != excoil.Nothing
-	if err := calculate(ctx); err != nil || j.coil.Solver.Segments != 0 || j.Outlet == nil || j.Supply.Table == nil {
-		return err
-	}
-	if searches {
-		// Starting afresh picks the segments that a rating of the sized coil will.
-		j.flowSearch, j.Supply.MassFlow = nil, 0
-		if err := j.operate(ctx); err != nil {
+	const mostDoublings = 4
+	for warnings := j.warnings; ; j.warnings = warnings {
+		if err := calculate(ctx); err != nil || j.doublings == mostDoublings || !j.isPinched() {
+			return err
+		}
+		if doubled, err := j.doubleIfItMatters(ctx); !doubled {
 			return err
 		}
 	}
-	if math.Abs(j.flowSearch.Slope) > pinched {
-		return nil
+}
+
+// isPinched reports that a refrigerant's flow was found from an outlet that barely answers to it,
+// which magnifies any error, and that more segments could be had.
+func (j *Job) isPinched() bool {
+	const faint = 0.15
+	return j.Outlet != nil && j.Supply.Table != nil && j.solution.OutletFlux < faint &&
+		j.coil.Solver.Segments == 0 && 2*j.Segments*j.Network.Band.Tubes() <= engine.MostCells
+}
+
+// doubleIfItMatters tries twice the segments on a copy of the job, and takes them up if they move the duty.
+func (j *Job) doubleIfItMatters(ctx context.Context) (doubled bool, err error) {
+	const settled, roughly = 1.7e-3, 5 * engine.Tolerance
+	finer := *j
+	finer.Segments, finer.solver = 2*j.Segments, borrowSolver()
+	defer func() { returnSolver(finer.solver) }()
+	flow := finer.tubeFlow(j.Outlet)
+	flow.Exponent = -0.1
+	finer.flowSearch = newSearch(flow, j.Outlet, roughly)
+	if err := finer.feed(ctx); err != nil || math.Abs(finer.solution.Heat/j.solution.Heat-1) <= settled {
+		return false, err
 	}
-	for coarse := 0.0; math.Abs(coarse/j.solution.Heat-1) > settled; j.doublings++ {
-		if j.doublings == mostDoublings || 2*j.Segments*j.Network.Band.Tubes() > engine.MostCells {
-			break
-		}
-		coarse, j.Segments = j.solution.Heat, 2*j.Segments
-		if err := j.operate(ctx); err != nil {
-			return err
-		}
-	}
-	if !searches {
-		return nil
-	}
-	j.warnings = warnings
-	return calculate(ctx)
+	finer.solver.Sweeps += j.solver.Sweeps
+	j.solver, finer.solver = finer.solver, j.solver
+	j.Problem, j.solution, j.searches, j.flowSearch = finer.Problem, finer.solution, finer.searches, nil
+	j.doublings++
+	return true, nil
 }

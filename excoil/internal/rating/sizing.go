@@ -29,8 +29,8 @@ func (j *Job) size(ctx context.Context) error {
 		return j.operate(ctx)
 	}
 	v := j.variable()
-	if j.flowIsImplied() {
-		j.approximate(ctx, v)
+	if j.flowIsImplied() && j.meetAtImpliedFlow(ctx, v) {
+		return nil
 	}
 	err := j.meet(ctx, newSearch(v, j.Target, sizingTolerance), j.operate)
 	miss, missed := errors.AsType[*numeric.MissError](err)
@@ -44,33 +44,36 @@ func (j *Job) size(ctx context.Context) error {
 	return nil
 }
 
-// flowIsImplied reports that the target duty and the outlet's state together all but fix the tube-side flow.
+// flowIsImplied reports that the target duty and the outlet's state together fix the tube-side flow.
 func (j *Job) flowIsImplied() bool {
 	return j.Outlet != nil && j.Target.duty > 0 && j.coil.Air.FanCurve == nil
 }
 
 // rateImplied rates the coil at that flow. It then meets the target if it meets the outlet's state.
 func (j *Job) rateImplied(ctx context.Context) error {
-	change := j.Outlet.Change
-	if s := j.solution; s != nil && j.Outlet.Progress(s) > 0.5 {
-		change = (s.Out.H - s.In.H) / j.Outlet.Progress(s)
-	}
-	j.Supply.MassFlow = j.Target.duty / math.Abs(change)
+	j.Supply.MassFlow = j.Target.duty / j.roughChange(j.Outlet)
+	j.Supply.Demand = func(in, out engine.Point) float64 { return j.Target.duty / math.Abs(j.Outlet.Leaving(out.P)-in.H) }
+	defer func() { j.Supply.Demand = nil }()
 	j.loadGeometry()
-	return j.rate(ctx)
+	err := j.rate(ctx)
+	if err == nil {
+		j.Supply.MassFlow = j.solution.MassFlow
+	}
+	return err
 }
 
-// approximate moves the variable's guess to the answer with one search, in place of a
-// search for the flow inside each step of another. The nested search then only has to confirm it.
-func (j *Job) approximate(ctx context.Context, v *Variable) {
-	s := newSearch(v, j.Outlet, sizingTolerance)
+// meetAtImpliedFlow sizes the coil with one search, in place of a search for the flow inside each step of another.
+// Only that slower way can tell how near a coil comes to a target that it misses.
+func (j *Job) meetAtImpliedFlow(ctx context.Context, v *Variable) (met bool) {
+	s := newSearch(v, j.Outlet, engine.Tolerance)
 	j.Leeway = s.leeway
-	if x, err := s.Root(j.misfitOf(ctx, s, j.rateImplied)); err == nil {
-		v.Guess = math.Exp(x)
-	} else {
+	_, err := s.Root(j.misfitOf(ctx, s, j.rateImplied))
+	if j.Leeway = nil; err != nil || math.Abs(j.Target.Progress(j.solution)-1) > numeric.Noise*sizingTolerance {
 		j.Supply.MassFlow = 0
+		return false
 	}
-	j.Leeway = nil
+	v.Guess = math.Exp(s.Start)
+	return true
 }
 
 // fallsShort rates roughly, to tell whether the coil plainly misses the target.
