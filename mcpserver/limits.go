@@ -57,9 +57,22 @@ func (l Limits) valid() bool {
 		min(l.Timeout, l.TransferTimeout) > 0
 }
 
+// contentOf returns the members of an MCP result, if they fit beside the bytes that are sent already.
+func (l Limits) contentOf(result Result, sent int) (pieces, error) {
+	// Counting the escapes of a result that cannot fit would only delay its refusal.
+	if err := l.admitResult(sent + len(result.Data)); err != nil {
+		return nil, err
+	}
+	content := result.content()
+	if err := l.admitResult(sent + len("{}") + content.size()); err != nil {
+		return nil, err
+	}
+	return content, nil
+}
+
 func (l Limits) admitResult(size int) error {
 	if size > l.MaxResultBytes {
-		return &Error{Code: CodeResultTooLarge, Message: fmt.Sprintf("the result takes %d bytes, and the limit is %d", size, l.MaxResultBytes)}
+		return &Error{Code: CodeResultTooLarge, Message: fmt.Sprintf("the result takes at least %d bytes, and the limit is %d", size, l.MaxResultBytes)}
 	}
 	return nil
 }

@@ -16,8 +16,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 // lines is a stdio transport. The SDK's own ends the session at one bad line,
@@ -32,7 +30,7 @@ type lines struct {
 	close    context.CancelFunc
 
 	writing sync.Mutex
-	out     *bufio.Writer
+	out     io.Writer
 
 	mu       sync.Mutex
 	due      map[jsonrpc.ID]*mcp.RequestExtra
@@ -86,10 +84,10 @@ func (l *lines) accept(line []byte) pieces {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return nil
 	}
-	m, ok := parseMessage(line)
+	m, refusal := readMessage(line)
 	switch {
-	case !ok:
-		return errorResponse(m.ID, explainBadLine(line))
+	case refusal != nil:
+		return errorResponse(m.ID, refusal)
 	case !serves(m.Method) && m.ID == nil:
 		return nil
 	case !serves(m.Method):
@@ -139,13 +137,6 @@ func exactID(id jsontext.Value) jsontext.Value {
 	default:
 		return id
 	}
-}
-
-func explainBadLine(line []byte) *jsonrpc.Error {
-	if problem := input.Syntax(line); problem != nil {
-		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: problem.Message}
-	}
-	return errInvalidRequest
 }
 
 // expect notes that an answer is due, unless one is for the same ID.
@@ -227,7 +218,7 @@ func (l *lines) Write(_ context.Context, m jsonrpc.Message) error {
 func (l *lines) send(line pieces) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	return cmp.Or(append(line, literal("\n")).writeTo(l.out), l.out.Flush())
+	return append(line, literal("\n")).writeTo(l.out)
 }
 
 func (l *lines) Close() error {

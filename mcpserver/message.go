@@ -7,6 +7,8 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/coilworks/coilworks/internal/input"
 )
 
 // codeRefused is the JSON-RPC code of a refusal that its message or the HTTP status explains.
@@ -48,6 +50,38 @@ func parseMessage(body []byte) (m *message, ok bool) {
 		return new(message), false
 	}
 	return m, err == nil && m.Version == "2.0" && m.Method != ""
+}
+
+// readMessage is parseMessage for text that nothing has checked. The search for
+// repeated names is slow in a large object, so it comes after the limits: that
+// of the envelope here, and those of the arguments in the tool, which does its own.
+func readMessage(text []byte) (*message, *jsonrpc.Error) {
+	m, ok := parseMessage(text)
+	if ok && (m.envelopeSize() > maxEnvelope || withoutArguments(text).IsValid()) {
+		return m, nil
+	}
+	return m, explainBadMessage(text)
+}
+
+// withoutArguments puts null in place of a well-formed message's first arguments.
+func withoutArguments(text []byte) jsontext.Value {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
+		if _, read := decoder.StackIndex(decoder.StackDepth()); decoder.StackDepth() == 2 && read%2 == 1 &&
+			token.String() == "arguments" && decoder.StackPointer() == "/params/arguments" {
+			arguments, _ := decoder.ReadValue()
+			end := int(decoder.InputOffset())
+			return slices.Concat(text[:end-len(arguments)], []byte("null"), text[end:])
+		}
+	}
+	return text
+}
+
+func explainBadMessage(text []byte) *jsonrpc.Error {
+	if problem := input.Syntax(text); problem != nil {
+		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: problem.Message}
+	}
+	return errInvalidRequest
 }
 
 var errInvalidRequest = &jsonrpc.Error{

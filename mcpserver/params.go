@@ -18,10 +18,12 @@ import (
 // that several times over, into values many times its size.
 const maxEnvelope = 256 << 10
 
+func (m *message) envelopeSize() int { return len(m.Params.Name) + len(m.Params.Others) }
+
 // forSDK returns the message without its arguments. It refuses params that the
 // SDK could not decode, because the SDK would explain that in terms of its Go types.
 func (m message) forSDK() ([]byte, *jsonrpc.Error) {
-	if len(m.Params.Name)+len(m.Params.Others) > maxEnvelope {
+	if m.envelopeSize() > maxEnvelope {
 		return nil, badParams("params exceeds the limit of %d bytes outside the arguments", maxEnvelope)
 	}
 	m.Params.Arguments = nil

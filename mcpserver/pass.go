@@ -44,11 +44,7 @@ func (p *Pass) callForMCP(t Tool, arguments json.RawMessage) (pieces, error) {
 	if err != nil {
 		return nil, err
 	}
-	content := result.content()
-	if err := p.gate.limits.admitResult(p.sent + content.objectSize()); err != nil {
-		return nil, err
-	}
-	return content, nil
+	return p.gate.limits.contentOf(result, p.sent)
 }
 
 func (p *Pass) run(t Tool, arguments json.RawMessage) (Result, error) {

@@ -30,7 +30,7 @@ var judgedHeaders = []string{"Accept", "Last-Event-Id", "Mcp-Protocol-Version", 
 
 // precedentKey returns what the SDK judges of a call, or nil when that is too odd to remember.
 func precedentKey(r *http.Request, m *message) []byte {
-	if len(m.Params.Name)+len(m.Params.Others) > maxPrecedentKey {
+	if m.envelopeSize() > maxPrecedentKey {
 		return nil
 	}
 	key := append(make([]byte, 0, 256), m.Params.Name...)

@@ -10,8 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
-	"github.com/coilworks/coilworks/internal/input"
 )
 
 const (
@@ -94,17 +92,17 @@ func (p *public) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (r route) allowed() string { return strings.Join(r.methods, ", ") + ", " + http.MethodOptions }
 
 func (p *public) answer(r *http.Request, pass *Pass) *reply {
-	if problem := input.Syntax(pass.Body); problem != nil {
-		return refuse(http.StatusBadRequest, jsonrpc.CodeParseError, problem.Message)
-	}
 	if isBatch(pass.Body) {
 		return p.batch(r, pass)
 	}
-	m, ok := parseMessage(pass.Body)
-	if !ok {
-		return &reply{status: http.StatusOK, body: errorResponse(m.ID, errInvalidRequest)}
+	m, refusal := readMessage(pass.Body)
+	switch {
+	case refusal == nil:
+		return p.single(r, pass, m)
+	case refusal.Code == jsonrpc.CodeParseError:
+		return &reply{status: http.StatusBadRequest, body: errorResponse(nil, refusal)}
 	}
-	return p.single(r, pass, m)
+	return &reply{status: http.StatusOK, body: errorResponse(m.ID, refusal)}
 }
 
 func (p *public) single(r *http.Request, pass *Pass, m *message) *reply {
@@ -129,7 +127,10 @@ func (p *public) single(r *http.Request, pass *Pass, m *message) *reply {
 // batch answers the members in turn. They share one slot, one deadline and one
 // cap on results, so a batch can claim no more than a single call.
 func (p *public) batch(r *http.Request, pass *Pass) *reply {
-	members := split(pass.Body, maxBatch+1)
+	members, ok := split(pass.Body, maxBatch+1)
+	if !ok {
+		return &reply{status: http.StatusBadRequest, body: errorResponse(nil, explainBadMessage(pass.Body))}
+	}
 	if len(members) == 0 || len(members) > maxBatch {
 		return refuse(http.StatusOK, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a batch has from 1 to %d requests", maxBatch))
 	}
@@ -159,9 +160,9 @@ func (p *public) batch(r *http.Request, pass *Pass) *reply {
 
 // member answers one member of a batch, which counts as a request of its own.
 func (p *public) member(r *http.Request, pass *Pass, text []byte, counted bool) (answer *reply) {
-	m, ok := parseMessage(text)
-	if !ok {
-		return &reply{body: errorResponse(m.ID, errInvalidRequest)}
+	m, refusal := readMessage(text)
+	if refusal != nil {
+		return &reply{body: errorResponse(m.ID, refusal)}
 	}
 	var err error
 	if !counted {
@@ -178,15 +179,22 @@ func (p *public) member(r *http.Request, pass *Pass, text []byte, counted bool) 
 	return answer
 }
 
-// split returns the first members of a valid JSON array, without copying them.
-func split(array []byte, most int) (members [][]byte) {
+// split returns the first members of a JSON array, without copying them, and
+// whether it is well formed that far.
+func split(array []byte, most int) (members [][]byte, ok bool) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(array), jsontext.AllowDuplicateNames(true))
 	_, err := decoder.ReadToken()
-	for err == nil && len(members) < most && decoder.PeekKind() != jsontext.KindEndArray {
+	for err == nil && decoder.PeekKind() != jsontext.KindEndArray {
+		if len(members) == most {
+			return members, true
+		}
 		var member jsontext.Value
 		member, err = decoder.ReadValue()
 		end := int(decoder.InputOffset())
 		members = append(members, array[end-len(member):end])
 	}
-	return members
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return members, err == nil && len(bytes.Trim(array[decoder.InputOffset():], " \t\r\n")) == 0
 }

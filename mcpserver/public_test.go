@@ -139,6 +139,10 @@ func TestPublicErrorCodesAndStatuses(t *testing.T) {
 		"not JSON":            {"{", same, 400, -32700, "null"},
 		"empty":               {"", same, 400, -32700, "null"},
 		"a form":              {ping, header("Content-Type", "application/x-www-form-urlencoded"), 400, -32700, "null"},
+		"repeated name":       {call("add", `{"a":1},"name":"whoami"`), same, 400, -32700, "null"},
+		"repeated arguments":  {call("add", `{"a":1},"arguments":{"a":2}`), same, 400, -32700, "null"},
+		"unclosed batch":      {"[" + ping, same, 400, -32700, "null"},
+		"more after a batch":  {batch(ping) + "x", same, 400, -32700, "null"},
 		"no method":           {`{"jsonrpc":"2.0","id":3}`, same, 200, -32600, "3"},
 		"no method or id":     {`{"jsonrpc":"2.0"}`, same, 200, -32600, "null"},
 		"numeric method":      {`{"jsonrpc":"2.0","method":1,"id":"a"}`, same, 200, -32600, `"a"`},
@@ -194,6 +198,7 @@ func TestPublicResults(t *testing.T) {
 		call("plot", `{}`):                         `{"content":[{"type":"image","mimeType":"image/png","data":"iVBORw=="}]}`,
 		call("run", `{"model":{"elements":true}}`): `{"content":[{"type":"text","text":"\"elements\" is no list"}],"isError":true}`,
 		call("run", `{}`):                          `{"content":[{"type":"text","text":"model: is required"}],"isError":true}`,
+		call("add", `{"a":1,"a":2}`):               `{"content":[{"type":"text","text":"a: is given more than once"}],"isError":true}`,
 		call("misbehave", `{"do":"panic"}`):        `{"content":[{"type":"text","text":"the tool failed unexpectedly"}],"isError":true}`,
 	} {
 		assert.Equal(t, `{"jsonrpc":"2.0","id":7,"result":`+want+`}`, e.expect(t, 1, 200, body).Body.String())
@@ -207,6 +212,37 @@ func TestLongTextIsEscapedWhole(t *testing.T) {
 		w, a := e.post(t, call("draw", `{"model":{"name":`+name+`}}`))
 		assert.Equal(t, "<svg>"+name+" dark 60</svg>", a.Result.Content[0].Text)
 		assert.Equal(t, strconv.Itoa(w.Body.Len()), w.Header().Get("Content-Length"))
+	}
+}
+
+// verbatim is a result whose JSON is given.
+type verbatim string
+
+func (v verbatim) AppendJSON(dst []byte) ([]byte, error) { return append(dst, v...), nil }
+
+func TestBothFormsOfAResultAgree(t *testing.T) {
+	for _, result := range []string{
+		`{}`, `{"é":"𝛑"}`, `{"a":"\"\\"}`, "{\r\"a\":1}", "{\n\"a\":1}", "{\t\"a\":1}", `{"a":[` + strings.Repeat(`"",1,`, 100_000) + `0]}`,
+	} {
+		tool := mcpserver.NewTool(mcpserver.Info{Name: "give"}, func(context.Context, mcpserver.Principal, struct{}) (any, error) { return verbatim(result), nil })
+		handler, err := mcpserver.NewPublic([]mcpserver.Tool{tool}, mcpserver.Options{})
+		require.NoError(t, err)
+		w, a := (&endpoint{Handler: handler, contentType: "application/json; charset=utf-8"}).post(t, call("give", "{}"))
+		assert.Equal(t, result, a.Result.Content[0].Text)
+		assert.Equal(t, result, string(a.Result.StructuredContent))
+		assert.Equal(t, strconv.Itoa(w.Body.Len()), w.Header().Get("Content-Length"))
+	}
+}
+
+func TestTheLimitsComeBeforeTheSearchForRepeatedNames(t *testing.T) {
+	e := newPublic(t, mcpserver.Options{})
+	repeats := `{` + strings.Repeat(`"a":0,`, 100_000) + `"a":0}`
+	for body, want := range map[string]string{
+		batch(repeats + strings.Repeat(","+ping, 64)): "from 1 to 64 requests",
+		call("add", `{},"_meta":`+repeats):            "limit of 262144 bytes outside the arguments",
+		call("add", repeats):                          "limit of 32768 values",
+	} {
+		assert.Contains(t, e.expect(t, 1, 200, body).Body.String(), want)
 	}
 }
 

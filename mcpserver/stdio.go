@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bufio"
 	"context"
 	"io"
 
@@ -19,7 +18,7 @@ func ServeStdio(ctx context.Context, tools []Tool, in io.Reader, out io.Writer, 
 	if err != nil {
 		return err
 	}
-	l := &lines{in: in, out: bufio.NewWriterSize(out, 64<<10), longest: s.Gate.limits.MaxRequestBytes}
+	l := &lines{in: in, out: out, longest: s.Gate.limits.MaxRequestBytes}
 	caller := Operator(tools)
 	protocol := s.protocol(func(callCtx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		callCtx, cancel := context.WithTimeout(callCtx, s.Gate.limits.Timeout)
@@ -29,8 +28,7 @@ func ServeStdio(ctx context.Context, tools []Tool, in io.Reader, out io.Writer, 
 		t, x := s.tools[request.Params.Name], l.exchangeOf(request.Extra)
 		result, err := t.Call(callCtx, caller, x.arguments)
 		if err == nil {
-			x.content = result.content()
-			err = s.Gate.limits.admitResult(x.content.objectSize())
+			x.content, err = s.Gate.limits.contentOf(result, 0)
 		}
 		if err != nil {
 			var protocolErr *jsonrpc.Error
