@@ -3,9 +3,10 @@ package main
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/coilworks/coilworks/internal/units"
 )
 
 const (
@@ -60,13 +61,7 @@ func (p *page) wrap(lead string, words []string) {
 	p.WriteString(line + "\n")
 }
 
-// fixed never writes a negative zero.
-func fixed(x float64, decimals int) string {
-	if math.Abs(x) < 0.5*math.Pow10(-decimals) {
-		x = 0
-	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
-}
+var fixed = units.Fixed
 
 // digits rounds to n significant digits, but keeps every digit before the point.
 func digits(x float64, n int) string {

@@ -1,9 +1,6 @@
 package chart
 
 import (
-	"math"
-	"strconv"
-
 	"github.com/coilworks/coilworks/internal/units"
 )
 
@@ -47,13 +44,5 @@ func (m measure) label(name string) string   { return name + " (" + m.symbol + "
 
 // text writes a value with its unit, which no line break parts from it.
 func (m measure) text(si float64, decimals int) string {
-	return rounded(m.of(si), decimals) + "\u00a0" + m.symbol
-}
-
-// rounded never writes a negative zero.
-func rounded(x float64, decimals int) string {
-	if math.Abs(x) < 0.5*math.Pow10(-decimals) {
-		x = 0
-	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
+	return units.Fixed(m.of(si), decimals) + "\u00a0" + m.symbol
 }

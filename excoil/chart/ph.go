@@ -11,6 +11,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/internal/plot"
+	"github.com/coilworks/coilworks/internal/units"
 )
 
 // mostRoutes bounds the other circuits that a P-h chart shows.
@@ -135,7 +136,7 @@ func (d dome) qualityLine(x float64) (line []plot.Point) {
 func (d dome) qualities() (marks []plot.Mark) {
 	for _, x := range []float64{0.2, 0.4, 0.6, 0.8} {
 		line := d.qualityLine(x)
-		marks = append(marks, shareLine.Through(line...), named(shareLabel, line[0], rounded(x, 1)))
+		marks = append(marks, shareLine.Through(line...), named(shareLabel, line[0], units.Fixed(x, 1)))
 	}
 	if d.closes() {
 		// Near a critical point the latent heat falls roughly as the cube root of the distance from it.
@@ -181,7 +182,7 @@ func (d dome) isotherms(x plot.Axis) (marks []plot.Mark) {
 		}
 		marks = append(marks, levelLine.Through(line...))
 		if end := line[len(line)-1]; end.X-last > (x.Max-x.Min)/18 && end.X < x.Max {
-			label := named(levelLabel, end, rounded(shown, 0))
+			label := named(levelLabel, end, units.Fixed(shown, 0))
 			label.Side.Y, last = 1, end.X
 			marks = append(marks, label)
 		}
@@ -193,7 +194,7 @@ func (d dome) describe(h, p, t float64) string {
 	text := fmt.Sprintf("%s, %s, %s", d.pressure.text(p, 1), d.enthalpy.text(h, 1), d.temperature.text(t, 1))
 	at := d.isobar(p)
 	if _, x, _ := at.Boiling(h); !at.Supercritical && 0.005 < x && x < 0.995 {
-		text += ", quality " + rounded(x, 2)
+		text += ", quality " + units.Fixed(x, 2)
 	}
 	return text
 }

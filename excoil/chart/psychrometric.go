@@ -8,6 +8,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil/fluid"
 	"github.com/coilworks/coilworks/internal/plot"
+	"github.com/coilworks/coilworks/internal/units"
 )
 
 // The looks that the psychrometric and P-h charts share.
@@ -150,7 +151,7 @@ func (a *airChart) drawHumidities() {
 		curve := a.humidityCurve(percent / 100)
 		a.Marks = append(a.Marks, shareLine.Through(curve...))
 		if percent < 80 || curve[len(curve)-1].X-a.X.Min > (a.X.Max-a.X.Min)/2 { // else the curves crowd
-			a.Marks = append(a.Marks, named(shareLabel, curve[len(curve)-4], rounded(percent, 0)+"%"))
+			a.Marks = append(a.Marks, named(shareLabel, curve[len(curve)-4], units.Fixed(percent, 0)+"%"))
 		}
 	}
 	a.Marks = append(a.Marks, saturationLine.Through(a.humidityCurve(1)...))
@@ -164,7 +165,7 @@ func (a *airChart) drawEnthalpies() {
 		top := meet(0, a.humid, func(w float64) bool { return w > a.saturated(at(w).t) })
 		a.Marks = append(a.Marks, levelLine.Through(a.point(at(0)), a.point(at(top/2)), a.point(at(top))))
 		if top < 0.97*a.humid && at(top).t > a.cold+(a.hot-a.cold)/25 {
-			label := named(levelLabel, a.point(at(top)), rounded(shown, 0))
+			label := named(levelLabel, a.point(at(top)), units.Fixed(shown, 0))
 			label.Side, label.Gap = plot.Point{X: -1, Y: 1}, 2
 			a.Marks = append(a.Marks, label)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -14,9 +15,24 @@ type member struct {
 	value jsontext.Value
 }
 
+type reader struct {
+	jsontext.Decoder
+	source bytes.Buffer
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
 // split lists the members of a valid object or array, which stay part of it.
-func split(v jsontext.Value) (members []member) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(v), jsontext.AllowDuplicateNames(true))
+func split(v jsontext.Value) []member {
+	d := readers.Get().(*reader)
+	d.source = *bytes.NewBuffer(v)
+	d.Reset(&d.source, jsontext.AllowDuplicateNames(true))
+	defer func() {
+		d.source = bytes.Buffer{}
+		d.Reset(&d.source)
+		readers.Put(d)
+	}()
+	members := make([]member, 0, min(1+bytes.Count(v, []byte(",")), 32))
 	if _, err := d.ReadToken(); err != nil {
 		return nil
 	}
@@ -39,26 +55,26 @@ func split(v jsontext.Value) (members []member) {
 	}
 }
 
-func object(members []member) jsontext.Value {
-	v := jsontext.Value("{")
+func object(members []member) jsontext.Value { return enclose('{', members, '}') }
+func array(entries []member) jsontext.Value  { return enclose('[', entries, ']') }
+
+func enclose(opening byte, members []member, closing byte) jsontext.Value {
+	size := len("{}")
+	for _, m := range members {
+		size += len(`"":,`) + len(m.name) + len(m.value)
+	}
+	v := append(make([]byte, 0, size), opening)
 	for i, m := range members {
 		if i > 0 {
 			v = append(v, ',')
 		}
-		v = append(append(append(v, quote(m.name)...), ':'), m.value...)
-	}
-	return append(v, '}')
-}
-
-func array(entries []member) jsontext.Value {
-	v := jsontext.Value("[")
-	for i, m := range entries {
-		if i > 0 {
-			v = append(v, ',')
+		if opening == '{' {
+			v, _ = jsontext.AppendQuote(v, m.name) // the name came from valid JSON
+			v = append(v, ':')
 		}
 		v = append(v, m.value...)
 	}
-	return append(v, ']')
+	return append(v, closing)
 }
 
 // mapArray returns an array with each entry replaced.
@@ -79,11 +95,11 @@ func mapNumber(v jsontext.Value, convert func(float64) float64) jsontext.Value {
 	if x = convert(x); math.IsInf(x, 0) {
 		return jsontext.Value("1e999")
 	}
-	return jsontext.AppendFloat(nil, x, 64)
+	return jsontext.AppendFloat(make([]byte, 0, 24), x, 64)
 }
 
 func quote(text string) jsontext.Value {
-	v, _ := jsontext.AppendQuote(nil, text) // the text came from valid JSON
+	v, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text) // the text came from valid JSON
 	return v
 }
 

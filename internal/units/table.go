@@ -132,6 +132,9 @@ func (p place) isDrop() bool {
 // choices returns the units that may stand for the suffix of a path.
 func (f Fluid) choices(path string) []Unit {
 	suffix, at := suffixOf(path), place{path, lastName(path), f}
+	if suffix == "" {
+		return nil
+	}
 	for _, row := range table {
 		if row.si == suffix && (row.when == nil || row.when(at)) {
 			return row.units
@@ -195,4 +198,12 @@ func Round(x float64, digits int) float64 {
 	var buffer [32]byte
 	x, _ = strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], x, 'e', digits-1, 64)), 64) // an overflow is infinite
 	return x
+}
+
+// Fixed writes so many decimals, and never a negative zero.
+func Fixed(x float64, decimals int) string {
+	if math.Abs(x) < 0.5*math.Pow10(-decimals) {
+		x = 0
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
 }

@@ -1,6 +1,7 @@
 package units
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -33,6 +34,7 @@ func (t *Terms) inchPound() bool {
 
 func (t *Terms) write(v jsontext.Value, path string, unit Unit) jsontext.Value {
 	switch kind := v.Kind(); {
+	case unit == Unit{} && bytes.IndexByte(v, '"') < 0: // no names and no text
 	case kind == jsontext.KindBeginObject:
 		return object(t.writeMembers(split(v), path, unit))
 	case kind == jsontext.KindBeginArray:
