@@ -37,6 +37,7 @@ type binder struct {
 	*flattener
 	home    *scope
 	element int
+	byKey   map[string]int // of the element's settings, once a name is sought among them
 	made    map[string]int // the symbols of the element's params
 	pending []setting      // those still to be read
 }

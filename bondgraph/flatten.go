@@ -78,6 +78,7 @@ type flattener struct {
 	homes    []*scope    // of each element
 	settings [][]setting // of each element
 	suffixes map[string]int
+	nodes    []expr.Node // for the symbols to come
 	parsed   map[string]*expr.Node
 	nameable int // an expression can name only the symbols before this one
 }
@@ -162,7 +163,11 @@ func (f *flattener) checkBondCounts() error {
 func (f *flattener) add(s Symbol) int {
 	i := len(f.Symbols)
 	s.Name = unique(s.Name, f.index, f.suffixes)
-	s.node = &expr.Node{Op: expr.Name, Name: s.Name, Ref: i}
+	if len(f.nodes) == 0 {
+		f.nodes = make([]expr.Node, max(16, cap(f.Symbols)-i))
+	}
+	f.nodes[0] = expr.Node{Op: expr.Name, Name: s.Name, Ref: i}
+	s.node, f.nodes = &f.nodes[0], f.nodes[1:]
 	f.index[s.Name] = i
 	f.Symbols = append(f.Symbols, s)
 	return i

@@ -114,6 +114,15 @@ func TestTheNearestNameWins(t *testing.T) {
 	assert.Equal(t, "k + In_own", value(2), "an override looks where it is written, and then where it leads")
 }
 
+func TestAnElementMayUseAnyOfItsParams(t *testing.T) {
+	text := "Se V effort=1 > R Load resistance=k300"
+	for i := range 301 {
+		text += fmt.Sprintf("; k%d=1", i)
+	}
+	m := sketch.Model(t, text)
+	assert.Equal(t, "k300_Load", m.Symbols[m.Elements[1].Constant].Value.String())
+}
+
 func TestAnOutlineTakesAnIncompleteGraph(t *testing.T) {
 	root := level("", "0 J > I M", instance("A", "ring"), instance("B", "missing"))
 	root.Bonds = append(root.Bonds, bondgraph.Bond{From: "J", To: "nowhere"})

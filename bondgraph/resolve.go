@@ -1,7 +1,6 @@
 package bondgraph
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -39,12 +38,15 @@ func (b *binder) own(name string) (int, bool) {
 	case e.Type.IsStore() && name == e.Type.roles()[:1]:
 		return e.State, true
 	}
-	const mostParams = 256 // keeps the search short
 	settings := b.settings[b.element]
-	for _, s := range settings[:min(len(settings), mostParams)] {
-		if s.Key == name && name != "equation" && !IsPlainText(name) {
-			return b.param(s, name), true
+	if b.byKey == nil {
+		b.byKey = make(map[string]int, len(settings))
+		for i, s := range slices.Backward(settings) {
+			b.byKey[s.Key] = i
 		}
+	}
+	if i, ok := b.byKey[name]; ok && name != "equation" && !IsPlainText(name) {
+		return b.param(settings[i], name), true
 	}
 	return None, false
 }
@@ -66,7 +68,10 @@ func (f *flattener) lookUp(s *scope, name string) (int, bool) {
 // visible lists names that an expression in s may use, nearest first.
 func (f *flattener) visible(s *scope) (names []string) {
 	if s.parent != nil {
-		names = slices.Sorted(maps.Keys(f.outline.namesIn(s.definition)))
+		f.outline.namesIn(s.definition)
+		for _, c := range s.claimed {
+			names = append(names, c.Name)
+		}
 	}
 	for ; s != nil; s = s.parent {
 		names = append(names, s.declarations()...)

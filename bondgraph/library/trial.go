@@ -32,10 +32,10 @@ func (k *checker) try() (warnings []string, err error) {
 	outer := k.outerNames()
 	m, err = k.flatten(all, outer)
 	if err == nil {
-		i, cause := k.culprit(all, nil)
+		i, cause := k.culprit(all, nil, strict)
 		return append(m.Warnings, fmt.Sprintf("%s works only in a model that defines the names that it lacks. %v", k.at(i), cause)), nil
 	}
-	return nil, k.locate(k.culprit(all, outer))
+	return nil, k.locate(k.culprit(all, outer, err))
 }
 
 func (k *checker) flatten(components []bondgraph.Component, outer bondgraph.Params) (*bondgraph.Model, error) {
@@ -47,9 +47,9 @@ func (k *checker) flatten(components []bondgraph.Component, outer bondgraph.Para
 	return d.Flatten(k.limits)
 }
 
-// culprit finds by bisection the first component with which a trial fails.
-func (k *checker) culprit(all []bondgraph.Component, outer bondgraph.Params) (index int, cause error) {
-	n := sort.Search(len(all), func(n int) bool {
+// culprit finds by bisection the first component with which a trial fails, given how it fails with all.
+func (k *checker) culprit(all []bondgraph.Component, outer bondgraph.Params, cause error) (int, error) {
+	n := sort.Search(len(all)-1, func(n int) bool {
 		_, err := k.flatten(all[:n+1], outer)
 		if err != nil {
 			cause = err

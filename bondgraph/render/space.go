@@ -40,9 +40,12 @@ func heading(a, b r2.Vec) r2.Vec {
 
 // cuts reports whether the line from a to b passes through a box.
 func cuts(a, b r2.Vec, box r2.Box) bool {
+	if a.X >= box.Max.X && b.X >= box.Max.X || a.X <= box.Min.X && b.X <= box.Min.X ||
+		a.Y >= box.Max.Y && b.Y >= box.Max.Y || a.Y <= box.Min.Y && b.Y <= box.Min.Y {
+		return false
+	}
 	d, size := r2.Sub(b, a), box.Size()
-	return overlap(r2.NewBox(a.X, a.Y, b.X, b.Y), box) &&
-		2*math.Abs(r2.Cross(d, r2.Sub(box.Center(), a))) <= size.X*math.Abs(d.Y)+size.Y*math.Abs(d.X)
+	return 2*math.Abs(r2.Cross(d, r2.Sub(box.Center(), a))) <= size.X*math.Abs(d.Y)+size.Y*math.Abs(d.X)
 }
 
 // A space knows what stands where on the canvas.
