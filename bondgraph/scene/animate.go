@@ -30,7 +30,7 @@ type Playback struct {
 
 // An Animation is the motion of a scene.
 type Animation struct {
-	Time     []float64            `json:"time"`
+	Time     []float64            `json:"time"` // of each sample, in s
 	Joints   map[string][]float64 `json:"joints" doc:"The value of each driven joint at each time, in rad or m."`
 	SVG      string               `json:"svg" doc:"Plays by itself, without a script. Where it cannot, it shows the first frame."`
 	Warnings []string             `json:"warnings"`
@@ -43,11 +43,11 @@ func (s *Scene) Animate(ctx context.Context, model *bondgraph.Document, p Playba
 		return nil, authoring.Invalid("%s", problems[0])
 	}
 	input.Fill(&p)
+	if count := s.solidCount(); p.Frames*count > MaxDrawn {
+		return nil, bondgraph.Errorf(bondgraph.PastLimit, "%d frames of %d solids are past the limit of %d in all. Ask for fewer frames.", p.Frames, count, MaxDrawn)
+	}
 	if err := s.sound(); err != nil {
 		return nil, err
-	}
-	if count := len(s.solids(make([]Pose, len(s.Bodies)))); p.Frames*count > MaxDrawn {
-		return nil, bondgraph.Errorf(bondgraph.PastLimit, "%d frames of %d solids are past the limit of %d in all. Ask for fewer frames.", p.Frames, count, MaxDrawn)
 	}
 	m, outputs, err := s.drivenBy(model, limits)
 	if err != nil {
@@ -99,11 +99,8 @@ func (s *Scene) drivenBy(model *bondgraph.Document, limits bondgraph.Limits) (*b
 	for i := range own.Symbols {
 		taken[own.Symbols[i].Name] = 1
 	}
-	var root bondgraph.System
-	if len(d.Systems) > 0 {
-		root = d.Systems[0]
-		root.Signals, root.States = slices.Clip(root.Signals), slices.Clip(root.States)
-	}
+	root := *d.Root()
+	root.Signals, root.States = slices.Clip(root.Signals), slices.Clip(root.States)
 	outputs := make([]string, len(s.Bodies))
 	for i, b := range s.Bodies {
 		if !b.moves() || b.Variable == "" {

@@ -32,42 +32,46 @@ type Outcome struct {
 // Edit applies the operations in order. One that fails changes nothing, and the
 // others still apply. The scene may be unsound before and after.
 func (s *Scene) Edit(ops ...Op) []Outcome {
-	outcomes := make([]Outcome, len(ops))
+	e, outcomes := newEditor(s), make([]Outcome, len(ops))
 	for i, op := range ops {
-		name, err := s.apply(op)
+		name, err := e.apply(op)
 		if outcomes[i] = (Outcome{Op: op.Op, OK: true, Name: name}); err != nil {
 			outcomes[i] = Outcome{Op: op.Op, Error: err.Error()}
 		}
 	}
+	s.Bodies = slices.AppendSeq(s.Bodies[:0], e.remaining)
 	return outcomes
 }
 
-func (s *Scene) apply(op Op) (body string, err error) {
+func (e *editor) apply(op Op) (body string, err error) {
 	if err := op.checkFields(); err != nil {
 		return "", err
 	}
 	switch op.Op {
 	case "set_scene_name":
-		s.Name = op.Name
+		e.Name = op.Name
 		return "", nil
 	case "add_body":
-		return s.addBody(op)
+		return e.addBody(op)
 	}
-	i := s.find(op.Name)
+	i := e.find(op.Name)
 	if i < 0 {
-		return "", authoring.Invalid("There is no body %.80q. %s", op.Name, authoring.Choices(op.Name, s.someNames()))
+		return "", authoring.Invalid("There is no body %.80q. %s", op.Name, authoring.Choices(op.Name, e.someNames()))
 	}
-	switch b := &s.Bodies[i]; op.Op {
+	switch b := &e.Bodies[i]; op.Op {
 	case "remove_body":
-		s.removeBody(i)
+		e.removeBody(i)
 	case "rename_body":
-		return op.NewName, s.renameBody(b, op.NewName)
+		return op.NewName, e.renameBody(i, op.NewName)
 	case "update_body":
-		err = s.updateBody(b, op.Patch)
+		parent := b.Parent
+		if err = e.updateBody(b, op.Patch); b.Parent != parent {
+			e.hang(i, b.Parent)
+		}
 	case "set_joint_type":
 		err = b.setType(op.JointType)
 	default:
-		err = s.editGeometry(b, op)
+		err = e.editGeometry(b, op)
 	}
 	return op.Name, err
 }
@@ -101,24 +105,7 @@ func (op Op) checkFields() error {
 	return nil
 }
 
-// find returns the last body of a name, so that a duplicate can be renamed or removed.
-func (s *Scene) find(name string) int {
-	for i := range slices.Backward(s.Bodies) {
-		if s.Bodies[i].Name == name {
-			return i
-		}
-	}
-	return -1
-}
-
-func (s *Scene) someNames() (some []string) {
-	for _, b := range s.Bodies[:min(len(s.Bodies), 100)] {
-		some = append(some, b.Name)
-	}
-	return some
-}
-
-func (s *Scene) addBody(op Op) (string, error) {
+func (e *editor) addBody(op Op) (string, error) {
 	primitive := cmp.Or(op.Primitive, "box")
 	g, err := newGeometry(primitive)
 	if err != nil {
@@ -126,57 +113,48 @@ func (s *Scene) addBody(op Op) (string, error) {
 	}
 	b := Body{Name: op.Name, Parent: op.Parent, Geometry: []Geometry{g}}
 	if b.Name == "" {
-		taken, _ := s.names()
-		b.Name = taken.fresh(primitive)
-	} else if s.find(b.Name) >= 0 {
+		b.Name = e.taken.fresh(primitive)
+		delete(e.taken, b.Name) // until the body is there
+	} else if e.find(b.Name) >= 0 {
 		return "", authoring.Invalid("There is already a body %.80q.", b.Name)
 	}
-	if err = s.checkParent(&b); err == nil && op.Patch != nil {
-		err = s.updateBody(&b, op.Patch)
+	if err = e.checkParent(&b); err == nil && op.Patch != nil {
+		err = e.updateBody(&b, op.Patch)
 	}
-	if err != nil {
+	if err = cmp.Or(err, checkSize(len(e.Bodies)-len(e.gone)+1, e.solids+1)); err != nil {
 		return "", err
 	}
-	s.Bodies = append(s.Bodies, b)
-	if err := s.checkSize(); err != nil {
-		s.Bodies = s.Bodies[:len(s.Bodies)-1]
-		return "", err
-	}
+	e.Bodies = append(e.Bodies, b)
+	e.enter(len(e.Bodies) - 1)
 	return b.Name, nil
 }
 
 // removeBody hands a body's children to its parent, where they stand with all joints at home.
-func (s *Scene) removeBody(i int) {
-	gone := s.Bodies[i]
-	if s.Bodies = slices.Delete(s.Bodies, i, i+1); gone.Name == "" || s.find(gone.Name) >= 0 {
-		return
-	}
-	for k := range s.Bodies {
-		if b := &s.Bodies[k]; b.Parent == gone.Name {
-			if b.Parent = gone.Parent; b.Parent == b.Name { // the two were a cycle
-				b.Parent = ""
-			}
-			b.Placement = gone.pose().then(b.pose()).placement()
+func (e *editor) removeBody(i int) {
+	gone := &e.Bodies[i]
+	e.gone[i], e.solids = true, e.solids-len(gone.Geometry)
+	for _, k := range e.release(gone.Name) {
+		b, parent := &e.Bodies[k], gone.Parent
+		if parent == b.Name { // the two were a cycle
+			parent = ""
 		}
+		e.hang(k, parent)
+		b.Placement = gone.pose().then(b.pose()).placement()
 	}
 }
 
-func (s *Scene) renameBody(b *Body, name string) error {
-	old := b.Name
+func (e *editor) renameBody(i int, name string) error {
+	old := e.Bodies[i].Name
 	switch {
 	case name == "":
 		return authoring.Invalid("rename_body needs a newName.")
-	case name != old && s.find(name) >= 0:
+	case name != old && e.find(name) >= 0:
 		return authoring.Invalid("There is already a body %.80q.", name)
 	}
-	if b.Name = name; old == "" || s.find(old) >= 0 {
-		return nil
+	for _, k := range e.release(old) {
+		e.hang(k, name)
 	}
-	for k := range s.Bodies {
-		if s.Bodies[k].Parent == old {
-			s.Bodies[k].Parent = name
-		}
-	}
+	e.name(i, name)
 	return nil
 }
 
@@ -195,7 +173,7 @@ func cloned[T any](p *T) *T {
 	return new(*p)
 }
 
-func (s *Scene) updateBody(b *Body, patch []byte) error {
+func (e *editor) updateBody(b *Body, patch []byte) error {
 	m := mount{b.Parent, b.Placement, b.Joint, cloned(b.Inertial)}
 	m.Axis, m.Limit = cloned(m.Axis), cloned(m.Limit)
 	if err := decode("patch", patch, &m); err != nil {
@@ -203,7 +181,7 @@ func (s *Scene) updateBody(b *Body, patch []byte) error {
 	}
 	updated := Body{b.Name, m.Parent, m.Placement, m.Joint, m.Inertial, b.Geometry}
 	if m.Parent != b.Parent {
-		if err := s.checkParent(&updated); err != nil {
+		if err := e.checkParent(&updated); err != nil {
 			return err
 		}
 	}
@@ -212,21 +190,20 @@ func (s *Scene) updateBody(b *Body, patch []byte) error {
 }
 
 // checkParent refuses a parent that is missing, or that hangs from the body itself.
-func (s *Scene) checkParent(b *Body) error {
-	if b.Parent == World && s.find(World) < 0 {
+func (e *editor) checkParent(b *Body) error {
+	if b.Parent == World && e.find(World) < 0 {
 		b.Parent = ""
 	}
 	if b.Parent == "" {
 		return nil
 	}
-	parents := make(map[string]string, len(s.Bodies))
-	for i := range s.Bodies {
-		parents[s.Bodies[i].Name] = s.Bodies[i].Parent
+	if e.find(b.Parent) < 0 {
+		return authoring.Invalid("There is no parent %.80q. %s", b.Parent, authoring.Choices(b.Parent, e.someNames()))
 	}
-	if _, ok := parents[b.Parent]; !ok {
-		return authoring.Invalid("There is no parent %.80q. %s", b.Parent, authoring.Choices(b.Parent, s.someNames()))
+	if b.Parent != b.Name && len(e.children[b.Name]) == 0 {
+		return nil
 	}
-	for above, steps := b.Parent, 0; above != "" && steps <= len(parents); above, steps = parents[above], steps+1 {
+	for above, steps := b.Parent, 0; above != "" && steps <= len(e.Bodies); above, steps = e.parentOf(above), steps+1 {
 		if above == b.Name {
 			return authoring.Invalid("The parent %.80q would make a cycle through %.80q.", b.Parent, b.Name)
 		}
@@ -250,18 +227,14 @@ func (j *Joint) setType(t JointType) error {
 	return nil
 }
 
-func (s *Scene) editGeometry(b *Body, op Op) error {
+func (e *editor) editGeometry(b *Body, op Op) error {
 	if op.Op == "add_geometry" {
 		g, err := newGeometry(cmp.Or(op.Primitive, "box"))
 		if err == nil && op.Patch != nil {
 			err = g.update(op.Patch)
 		}
-		if err != nil {
-			return err
-		}
-		b.Geometry = append(b.Geometry, g)
-		if err = s.checkSize(); err != nil {
-			b.Geometry = b.Geometry[:len(b.Geometry)-1]
+		if err = cmp.Or(err, checkSize(len(e.Bodies)-len(e.gone), e.solids+1)); err == nil {
+			b.Geometry, e.solids = append(b.Geometry, g), e.solids+1
 		}
 		return err
 	}
@@ -269,7 +242,7 @@ func (s *Scene) editGeometry(b *Body, op Op) error {
 		return authoring.Invalid("Body %.80q has no geometry %d: it has %d, counted from 0.", b.Name, op.Index, len(b.Geometry))
 	}
 	if op.Op == "remove_geometry" {
-		b.Geometry = slices.Delete(b.Geometry, op.Index, op.Index+1)
+		b.Geometry, e.solids = slices.Delete(b.Geometry, op.Index, op.Index+1), e.solids-1
 		return nil
 	}
 	return b.Geometry[op.Index].update(op.Patch)

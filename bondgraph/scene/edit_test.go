@@ -2,7 +2,10 @@ package scene_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -118,4 +121,39 @@ func TestEditsRepairAnUnsoundScene(t *testing.T) {
 	s, _ := read(t, `{"bodies": [{"name": "a"}, {"name": "b", "parent": "a"}, {"name": "a"}, {"name": "x", "parent": "y"}, {"name": "y", "parent": "x"}]}`)
 	edit(t, s, `{"op": "rename_body", "name": "a", "newName": "c"}, {"op": "remove_body", "name": "y"}`)
 	assert.Equal(t, []scene.Body{{Name: "a"}, {Name: "b", Parent: "a"}, {Name: "c"}, {Name: "x"}}, s.Bodies)
+}
+
+// A list keeps its index of the scene from operation to operation, where single ones start afresh.
+func TestAListDoesWhatItsOperationsDoOneByOne(t *testing.T) {
+	const unsound = `{"bodies": [{"name": "a"}, {"name": "b", "parent": "a"}, {"name": "a"}, {"name": "c", "parent": "d"}]}`
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		name := func() string { return string(rune('a' + random.IntN(6))) }
+		ops := make([]scene.Op, 60)
+		for i := range ops {
+			choices := []scene.Op{
+				{Op: "add_body", Name: name(), Parent: name(), Patch: []byte(`{"pos": [1, 0, 0]}`)}, {Op: "add_body", Name: name()},
+				{Op: "remove_body", Name: name()}, {Op: "rename_body", Name: name(), NewName: name()},
+				{Op: "update_body", Name: name(), Patch: fmt.Appendf(nil, `{"parent": %q}`, name())},
+			}
+			ops[i] = choices[random.IntN(len(choices))]
+		}
+		whole, _ := read(t, unsound)
+		single, _ := read(t, unsound)
+		for i, outcome := range whole.Edit(ops...) {
+			require.Equal(t, single.Edit(ops[i])[0], outcome, "seed %d, operation %d", seed, i)
+		}
+		require.Equal(t, single, whole, "seed %d", seed)
+	}
+}
+
+func TestEditsStopAtTheLimits(t *testing.T) {
+	var s scene.Scene
+	add := scene.Op{Op: "add_body"}
+	outcomes := s.Edit(append(slices.Repeat([]scene.Op{add}, scene.MaxBodies+1), scene.Op{Op: "remove_body", Name: "box_7"}, add)...)
+	assert.Contains(t, outcomes[scene.MaxBodies].Error, "past the limits")
+	assert.True(t, outcomes[scene.MaxBodies+2].OK)
+	outcomes = s.Edit(slices.Repeat([]scene.Op{{Op: "add_geometry", Name: "box"}}, scene.MaxGeometry-scene.MaxBodies+1)...)
+	assert.Equal(t, len(outcomes)-1, slices.IndexFunc(outcomes, func(o scene.Outcome) bool { return !o.OK }))
+	assert.True(t, s.Validate().Valid)
 }

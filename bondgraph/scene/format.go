@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 
 	"github.com/coilworks/coilworks/bondgraph"
 	"github.com/coilworks/coilworks/bondgraph/internal/authoring"
-	"github.com/coilworks/coilworks/internal/input"
+	"github.com/coilworks/coilworks/internal/input/misfit"
 )
 
 // A Format is a way to write a scene.
@@ -38,11 +37,8 @@ func Read(data []byte) (s *Scene, warnings []string, err error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	switch text := bytes.TrimSpace(data); {
-	case bytes.HasPrefix(text, []byte("{")) && bytes.Count(text, []byte(",")) > mostValues:
-		err = bondgraph.Errorf(bondgraph.PastLimit, "The scene's JSON is past the limit of %d values.", mostValues)
 	case bytes.HasPrefix(text, []byte("{")):
-		s = new(Scene)
-		err = decode("scene", data, s)
+		s, err = readJSON(data)
 	case bytes.HasPrefix(text, []byte("<")):
 		s, warnings, err = readXML(data)
 	default:
@@ -54,57 +50,32 @@ func Read(data []byte) (s *Scene, warnings []string, err error) {
 	return s, warnings, s.checkSize()
 }
 
+// readJSON stops at the first body or solid that is one too many.
+func readJSON(data []byte) (*Scene, error) {
+	if bytes.Count(data, []byte(",")) > mostValues {
+		return nil, bondgraph.Errorf(bondgraph.PastLimit, "The scene's JSON is past the limit of %d values.", mostValues)
+	}
+	var s Scene
+	var bodies, solids int
+	count := func(n *int) error {
+		*n++
+		return cmp.Or(checkSize(bodies, solids), errors.ErrUnsupported) // which leaves the value to be read as usual
+	}
+	return &s, decode("scene", data, &s, json.WithUnmarshalers(json.JoinUnmarshalers(
+		json.UnmarshalFromFunc(func(*jsontext.Decoder, *Body) error { return count(&bodies) }),
+		json.UnmarshalFromFunc(func(*jsontext.Decoder, *Geometry) error { return count(&solids) }),
+	)))
+}
+
 // decode reads JSON over what into holds, and refuses any member that it does not know.
-func decode(what string, data []byte, into any) error {
-	err := json.Unmarshal(data, into, json.RejectUnknownMembers(true))
-	if err == nil {
-		return nil
+func decode(what string, data []byte, into any, options ...json.Options) error {
+	err := json.Unmarshal(data, into, append(options, json.RejectUnknownMembers(true))...)
+	if refusal, ok := errors.AsType[*bondgraph.Error](err); ok {
+		return refusal
+	} else if err != nil {
+		return authoring.Invalid("%s", misfit.Explain(what, data, err))
 	}
-	wrong, ok := errors.AsType[*json.SemanticError](err)
-	if !ok {
-		if problem := input.Syntax(data); problem != nil {
-			return authoring.Invalid("%s: %s", what, problem.Message)
-		}
-		return authoring.Invalid("%s: %v", what, err)
-	}
-	for token := range wrong.JSONPointer.Tokens() {
-		if strings.Trim(token, "0123456789") == "" {
-			what += fmt.Sprintf("[%.20s]", token)
-		} else {
-			what += fmt.Sprintf(".%.60s", token)
-		}
-	}
-	if errors.Is(err, json.ErrUnknownName) {
-		return authoring.Invalid("%s is not a known field. %s", what, authoring.Choices(wrong.JSONPointer.LastToken(), fieldsOf(wrong.GoType)))
-	}
-	return authoring.Invalid("%s must be %s.", what, describe(wrong.GoType))
-}
-
-func fieldsOf(t reflect.Type) (fields []string) {
-	for _, f := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
-			fields = append(fields, name)
-		}
-	}
-	return fields
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Array:
-		return fmt.Sprintf("an array of %d numbers", t.Len())
-	case reflect.Struct:
-		return "an object with " + strings.Join(fieldsOf(t), ", ")
-	case reflect.Map:
-		return "an object"
-	case reflect.Slice:
-		return "an array"
-	case reflect.Float64:
-		return "a finite number, without quotes"
-	case reflect.Bool:
-		return "true or false"
-	}
-	return "a string"
+	return nil
 }
 
 // A File is a scene, written out.

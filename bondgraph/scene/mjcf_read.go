@@ -9,8 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/num/quat"
 	"gonum.org/v1/gonum/spatial/r3"
-
-	"github.com/coilworks/coilworks/bondgraph"
 )
 
 type mjcfReader struct {
@@ -20,26 +18,20 @@ type mjcfReader struct {
 	meshDirectory  string
 	classes        map[string]*class
 	meshes         map[string]*element
+	generated      map[*element]bool // the meshes that have no file
 	materials      map[string]*element
 	texts          map[string]*element
 	bodies, joints names
-	parts          int // bodies, joints and geoms
 }
-
-// A class is the defaults of a <default>: for each tag, its elements from the outermost class in.
-type class map[string][]*element
 
 func (r *reader) mjcf(root *element) {
 	r.Name = root.text("model")
 	m := mjcfReader{
 		reader: r, radians: math.Pi / 180, sequence: "xyz", classes: map[string]*class{"main": {}},
-		meshes: map[string]*element{}, materials: map[string]*element{}, texts: map[string]*element{},
+		meshes: map[string]*element{}, generated: map[*element]bool{}, materials: map[string]*element{}, texts: map[string]*element{},
 		bodies: names{World: 1}, joints: names{},
 	}
-	if m.survey(root); m.parts > 2*(MaxBodies+MaxGeometry) {
-		r.err = bondgraph.Errorf(bondgraph.PastLimit, "The scene has %d bodies, joints and geoms, past the limits of %d bodies and %d solids.", m.parts, MaxBodies, MaxGeometry)
-		return
-	}
+	m.survey(root)
 	for _, compiler := range root.all("compiler") {
 		m.compiler(compiler)
 	}
@@ -50,6 +42,7 @@ func (r *reader) mjcf(root *element) {
 		for _, mesh := range asset.all("mesh") {
 			file := path.Base(strings.ReplaceAll(mesh.text("file"), `\`, "/"))
 			m.meshes[cmp.Or(mesh.text("name"), strings.TrimSuffix(file, path.Ext(file)))] = mesh
+			m.generated[mesh] = mesh.text("vertex") != "" || mesh.text("builtin") != "" || mesh.first("plugin") != nil
 		}
 		for _, material := range asset.all("material") {
 			m.materials[material.text("name")] = material
@@ -71,10 +64,7 @@ func (r *reader) mjcf(root *element) {
 
 // survey notes the names in use, and warns of the elements that would bring in bodies.
 func (m *mjcfReader) survey(e *element) {
-	if e.tag == "body" || e.tag == "joint" || e.tag == "geom" {
-		m.parts++
-	}
-	switch name := e.attributes["name"]; {
+	switch name := e.attribute("name"); {
 	case e.tag == "body" && name != nil:
 		m.bodies[name.value] = 1
 	case e.tag == "joint" && name != nil:
@@ -106,60 +96,6 @@ func (m *mjcfReader) compiler(e *element) {
 	}
 	e.text("autolimits") // without it MuJoCo refuses a range that lacks limited, so it changes no valid file
 	m.meshDirectory = cmp.Or(e.text("meshdir"), e.text("assetdir"), m.meshDirectory)
-}
-
-func (m *mjcfReader) class(e *element, name string, parent *class, depth int) {
-	const deepest = 32
-	if depth > deepest {
-		m.fail(e, "classes are nested past the limit of %d levels.", deepest)
-		return
-	}
-	c := class{}
-	for _, tag := range []string{"geom", "joint", "mesh", "material"} {
-		if c[tag] = (*parent)[tag]; e.first(tag) != nil {
-			outer := c[tag][max(0, len(c[tag])-deepest):] // bounds a file that repeats <default>
-			c[tag] = append(slices.Clip(outer), e.first(tag))
-		}
-	}
-	if m.classes[name] = &c; depth == 0 {
-		m.classes["main"] = &c
-	}
-	for _, inner := range e.all("default") {
-		m.class(inner, inner.text("class"), &c, depth+1)
-	}
-}
-
-// classOf returns the class that an attribute names, or else the one in force.
-func (m *mjcfReader) classOf(e *element, attribute string, inForce *class) *class {
-	name := e.text(attribute)
-	if name == "" {
-		return inForce
-	}
-	if m.classes[name] == nil {
-		m.fail(e, "the class %.80q is not defined in this file.", name)
-	}
-	return cmp.Or(m.classes[name], inForce)
-}
-
-// layers are an element after its defaults. A later one overrides, number by number.
-type layers []*element
-
-func (m *mjcfReader) layers(e *element, inForce *class) layers {
-	return append(slices.Clip((*m.classOf(e, "class", inForce))[e.tag]), e)
-}
-
-func (l layers) text(name string) (value string) {
-	for _, e := range l {
-		value = cmp.Or(e.text(name), value)
-	}
-	return value
-}
-
-func (m *mjcfReader) fill(l layers, name string, into []float64, least int) (given bool) {
-	for _, e := range l {
-		given = m.numbers(e, name, into, least) || given
-	}
-	return given
 }
 
 // pose reads pos and whichever form of orientation is given.
@@ -329,7 +265,7 @@ func (m *mjcfReader) geom(l layers, b *Body, frame Pose) {
 		g.Size = size[:]
 	case Mesh:
 		asset := m.meshes[l.text("mesh")]
-		if asset.text("vertex") != "" || asset.text("builtin") != "" || asset.first("plugin") != nil {
+		if m.generated[asset] {
 			m.warnings.add("The mesh %.80q is not kept: it is made within the model, and has no file.", l.text("mesh"))
 			return
 		}

@@ -113,7 +113,7 @@ func TestUnreadableScenesNameTheCause(t *testing.T) {
 		inWorld(strings.Repeat("<body/>", scene.MaxBodies+1)):            "past the limits of 4096",
 		`{"bodies": [` + strings.Repeat("{},", scene.MaxBodies) + "{}]}": "past the limits of 4096",
 		`{"bodies": [` + strings.Repeat("null,", 1<<19):                  "values",
-		inWorld(strings.Repeat("<geom/>", 4*scene.MaxGeometry)):          "32768 bodies, joints and geoms",
+		inWorld(strings.Repeat("<geom/>", 4*scene.MaxGeometry)):          "over 12288 <geom> tags",
 		inWorld(`<body pos="0 0 ` + strings.Repeat("0", 1000) + `1"/>`):  "longer than 1000",
 		strings.Repeat("<robot>", 3*scene.MaxBodies):                     "levels",
 	} {

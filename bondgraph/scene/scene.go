@@ -37,8 +37,8 @@ type Vec [3]float64
 // A Placement puts one frame in another. Roll, pitch and yaw turn it about the
 // outer frame's x, y and z in that order, as in URDF.
 type Placement struct {
-	Pos Vec `json:"pos,omitzero"`
-	RPY Vec `json:"rpy,omitzero"`
+	Pos Vec `json:"pos,omitzero"` // of its origin
+	RPY Vec `json:"rpy,omitzero"` // roll, pitch and yaw
 }
 
 // A Body is a rigid body, and the joint that ties it to its parent.
@@ -83,7 +83,7 @@ type Limit struct {
 
 // An Inertial is a body's mass, kept for other programs. A bond graph has its own.
 type Inertial struct {
-	Mass    float64    `json:"mass"`
+	Mass    float64    `json:"mass"` // in kg
 	Pos     Vec        `json:"pos,omitzero" doc:"The centre of mass."`
 	Inertia [6]float64 `json:"inertia" doc:"xx, yy, zz, xy, xz and yz, about the centre of mass in the body's axes."`
 }
@@ -127,13 +127,18 @@ func (s *Scene) tree() tree {
 	return t
 }
 
-func (s *Scene) checkSize() error {
-	solids := 0
-	for _, b := range s.Bodies {
-		solids += len(b.Geometry)
+func (s *Scene) solidCount() (count int) {
+	for i := range s.Bodies {
+		count += len(s.Bodies[i].Geometry)
 	}
-	if len(s.Bodies) > MaxBodies || solids > MaxGeometry {
-		return bondgraph.Errorf(bondgraph.PastLimit, "The scene has %d bodies and %d solids, past the limits of %d and %d.", len(s.Bodies), solids, MaxBodies, MaxGeometry)
+	return count
+}
+
+func (s *Scene) checkSize() error { return checkSize(len(s.Bodies), s.solidCount()) }
+
+func checkSize(bodies, solids int) error {
+	if bodies > MaxBodies || solids > MaxGeometry {
+		return bondgraph.Errorf(bondgraph.PastLimit, "The scene comes to %d bodies and %d solids, past the limits of %d bodies and %d solids.", bodies, solids, MaxBodies, MaxGeometry)
 	}
 	return nil
 }
