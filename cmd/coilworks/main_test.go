@@ -81,6 +81,13 @@ func TestMistakesAreExplained(t *testing.T) {
 	}
 }
 
+func TestANumberInQuotesIsOneProblem(t *testing.T) {
+	for module, number := range map[excoil.Module]string{excoil.Steam: `"P_steam_kPa": 100`, excoil.ChilledWater: `"Twb_in_C": 19.4`} {
+		typed := strings.Replace(caseText(t, module), number, strings.Replace(number, " ", ` "`, 1)+`"`, 1)
+		assert.Regexp(t, `^coilworks: INVALID_INPUT: line \d+: .*remove the quotes\n$`, coilworks(t, typed, "calc", "-").stderr)
+	}
+}
+
 func TestCall(t *testing.T) {
 	got := coilworks(t, `{"fluid": "liquid", "T_C": 20}`, "call", "excoil_properties", "-")
 	assert.Zero(t, got.status)

@@ -33,7 +33,7 @@ func (r *report) object(p *Plan, v reflect.Value) {
 		case f.Enum != nil:
 			r.add(Problem{Field: f.path, Message: "is required: choose " + either(f.Enum)})
 		default:
-			r.add(Problem{Field: f.path, Message: "is required"})
+			r.add(Problem{Field: f.path, Message: isRequired})
 		}
 	}
 	for _, g := range p.Groups {
@@ -165,7 +165,10 @@ func (b *Bounds) refusal(x float64) Problem {
 	return Problem{Message: "must be " + rule + ", not " + figure(x)}
 }
 
-const notFinite = "must be a finite number"
+const (
+	notFinite  = "must be a finite number"
+	isRequired = "is required"
+)
 
 func figure(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }
 

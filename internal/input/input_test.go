@@ -171,6 +171,10 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, problems, _ := read(text); problems == nil {
 			require.True(t, json.Valid([]byte(text)))
+			require.True(t, input.Sound([]byte(text)))
+		}
+		for _, p := range input.Decode([]byte(text), new(inputtest.Coil)) {
+			require.LessOrEqual(t, input.LineOf([]byte(text), p.Field), 1+strings.Count(text, "\n"))
 		}
 	})
 }

@@ -51,6 +51,7 @@ func Merge(first, second []Problem) []Problem {
 
 func (p Problem) followsFrom(cause Problem) bool {
 	return within(p.Field, cause.Field) ||
+		p.Message == isRequired && within(cause.Field, p.Field) || // the object is there, but nothing in it could be read
 		p.group.any(p.Field, func(member string) bool { return within(member, cause.Field) }) ||
 		cause.unread.any(cause.Field, func(member string) bool { return member == p.Field })
 }

@@ -3,6 +3,7 @@ package coiltools_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -220,4 +221,20 @@ func TestTheLargestBatchFitsThePrivateResponse(t *testing.T) {
 	asText, err := json.Marshal(string(result))
 	require.NoError(t, err)
 	assert.Less(t, len(result)+len(asText), mcpserver.PrivateLimits().MaxResultBytes-100)
+}
+
+// FuzzValidate takes any arguments through the units and back, to JSON or a refusal that names its cause.
+func FuzzValidate(f *testing.F) {
+	f.Add(exampleCase(f, "dx_evap"))
+	f.Add(`{"module": "hot_water", "units": "IP", "inputs": {"solve_for": "tube_length_in", "geometry": {"fin_height_ft": 1e308, "tube_od_mm": 1},
+		"air": {"T_in_F": 400, "T_in_F": null, "fan_curve": [{"Vdot_cfm": 1, "dP_inH2O": "2,5"}]}, "water": {"Vdot_gpm": -1}}}`)
+	f.Fuzz(func(t *testing.T, arguments string) {
+		result, err := named("excoil_validate").Call(t.Context(), operator, json.RawMessage(arguments))
+		if failure, ok := errors.AsType[*mcpserver.Error](err); ok {
+			require.NotEqual(t, mcpserver.CodeInternal, failure.Code, failure.Unwrap())
+			require.NotEmpty(t, failure.Message)
+			return
+		}
+		require.True(t, json.Valid(result.Data), string(result.Data))
+	})
 }
