@@ -90,7 +90,9 @@ func Apply(ctx context.Context, d *bondgraph.Document, limits bondgraph.Limits, 
 		return nil, err
 	}
 	result := &Result{Document: w.document(), Created: w.created}
-	w.place(result.Document.Root())
+	if err := w.place(result.Document.Root()); err != nil {
+		return nil, err
+	}
 	if m, err := result.Document.Flatten(limits); err != nil {
 		result.Warnings = []string{err.Error()}
 	} else {

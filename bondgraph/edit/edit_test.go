@@ -289,6 +289,7 @@ func TestRefusals(t *testing.T) {
 		{`{"op": "set_parameter", "key": "e_C1", "value": 1}`, `already has the name "e_C1"`},
 		{`{"op": "set_parameter", "key": "Cell_size", "value": 1}`, `already has the name "Cell_size"`},
 		{`{"op": "add_element", "type": "R", "label": "R1"}, {"op": "remove_element", "elementId": "r1"}`, `"e_R1" in the other of the system would come to mean another variable`},
+		{`{"op": "set_parameter", "elementId": "r1", "key": "j", "value": "2*k"}, {"op": "set_parameter", "key": "k", "value": 1}`, `The j of r1 would take this parameter in place of its own "k"`},
 		{`{"op": "set_parameter", "key": "X_size", "value": 1}, {"op": "rename_element", "elementId": "cell", "label": "X"},
 			{"op": "set_parameter", "elementId": "c1", "key": "q0", "value": "X_size"}, {"op": "set_parameter", "key": "X_size", "unset": true}`, `"X_size" in the q0 of c1 would come to mean`},
 		{`{"op": "set_parameter", "key": "q_X", "value": 1}, {"op": "rename_element", "elementId": "c1", "label": "X"}`, `would clash with a nearer name as q_X`},

@@ -1,12 +1,13 @@
 package edit
 
 import (
-	"bytes"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/coilworks/coilworks/bondgraph"
+	"github.com/coilworks/coilworks/bondgraph/expr"
 	"github.com/coilworks/coilworks/bondgraph/internal/authoring"
 )
 
@@ -31,16 +32,16 @@ func (p *passage) formulas(yield func(authoring.Formula) bool) {
 // mentions say where each name stands, or once stood.
 type mentions struct {
 	passages map[string][]*passage
-	stems    map[string]bool
+	stems    map[string]bool  // of those that an edit can alter
 	known    map[any]*passage // by their element or value
 }
 
 func (m *mentions) add(name string, p *passage) {
-	if !strings.Contains(name, "_") { // no edit changes such a name
-		return
-	}
 	if found := m.passages[name]; found == nil || found[len(found)-1] != p {
-		m.passages[name], m.stems[stem(name)] = append(found, p), true
+		m.passages[name] = append(found, p)
+	}
+	if strings.Contains(name, "_") { // as all do that take part of a label
+		m.stems[stem(name)] = true
 	}
 }
 
@@ -87,7 +88,7 @@ func (w *draft) openMentions() *mentions {
 
 func (w *draft) note(level *bondgraph.Component, f authoring.Formula) {
 	m := w.mentions
-	if m == nil || !bytes.ContainsAny(*f.Value, `_\`) {
+	if m == nil {
 		return
 	}
 	var key any = f.Value
@@ -109,6 +110,25 @@ func (w *draft) note(level *bondgraph.Component, f authoring.Formula) {
 func (w *draft) noteParams(e *bondgraph.Element) {
 	for f := range authoring.ParamFormulas(e) {
 		w.note(w.root.Component, f)
+	}
+}
+
+// names reports whether a name stands in a formula.
+func (w *draft) names(f authoring.Formula, name string) bool {
+	_, names, _ := f.Read(w.limits) // one that cannot be read has none
+	return slices.ContainsFunc(names, func(n *expr.Node) bool { return n.Name == name })
+}
+
+// naming yields the formulas that hold a name now, each with the level whose names it sees.
+func (w *draft) naming(name string) iter.Seq2[*bondgraph.Component, authoring.Formula] {
+	return func(yield func(*bondgraph.Component, authoring.Formula) bool) {
+		for _, p := range w.openMentions().passages[name] {
+			for f := range p.formulas {
+				if w.names(f, name) && !yield(p.level, f) {
+					return
+				}
+			}
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package edit
 import (
 	stdjson "encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,70 +57,6 @@ func (s SetParameter) apply(w *draft) error {
 
 func notSet(key string, params bondgraph.Params) error {
 	return authoring.Invalid("%.120q is not set. %s", key, authoring.Choices(key, keysOf(params)))
-}
-
-// declare sets a parameter of the system.
-func (w *draft) declare(p bondgraph.Param) error {
-	i, declared := w.root.declaredAt[p.Key]
-	switch {
-	case !expr.IsName(p.Key):
-		return authoring.Invalid(`%.120q cannot name a parameter. Use letters, digits and "_", with no digit first; t and PI are taken.`, p.Key)
-	case i == bondgraph.None:
-		return authoring.Invalid("%.120q is a signal or a state of the system, not a parameter.", p.Key)
-	case !declared && w.isTaken(p.Key):
-		return authoring.Invalid("The model already has the name %.120q, which a parameter of the system would hide. Choose another, or give the elementId whose param you mean.", p.Key)
-	case !declared:
-		i, w.declared = len(w.root.Parameters), append(w.declared, p.Key)
-		err := w.change([]part{{parameterPart, i}}, func() { w.root.Parameters, w.root.declaredAt[p.Key] = append(w.root.Parameters, p), i })
-		if err != nil {
-			return err
-		}
-	}
-	w.root.Parameters[i] = p
-	f := authoring.Formula{Value: &w.root.Parameters[i].Value, Key: p.Key}
-	w.note(w.root.Component, f)
-	return w.checkValue(f)
-}
-
-func (w *draft) undeclare(key string) error {
-	i, declared := w.root.declaredAt[key]
-	if !declared || i == bondgraph.None {
-		return notSet(key, w.root.current().Parameters)
-	}
-	p := part{parameterPart, i}
-	return w.change([]part{p}, func() { w.root.remove(p) })
-}
-
-// isTaken reports whether an element, a bond or an instance gives the model a name.
-func (w *draft) isTaken(name string) bool {
-	if !strings.Contains(name, "_") { // which spares opening the ledger
-		return false
-	}
-	l := w.openLedger()
-	_, taken := l.settle(l.rivals([]string{name}), nil)[name]
-	return taken
-}
-
-// unused warns of new parameters that nothing reads, as when an elementId was forgotten.
-func (w *draft) unused() []string {
-	if w.declared == nil {
-		return nil
-	}
-	used := map[string]bool{}
-	for _, f := range w.formulas {
-		_, names, _ := f.Read(w.limits) // one that cannot be read uses nothing
-		for _, name := range names {
-			used[name.Name] = true
-		}
-	}
-	i := slices.IndexFunc(w.declared, func(name string) bool {
-		_, remains := w.root.declaredAt[name]
-		return remains && !used[name]
-	})
-	if i < 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("No expression uses the system's new parameter %.120q. To set a param of an element, give its elementId.", w.declared[i])}
 }
 
 func (w *draft) set(e *bondgraph.Element, p bondgraph.Param) error {
@@ -210,8 +145,7 @@ func (w *draft) checkKey(e *bondgraph.Element, key string, overridden bool) erro
 // uses reports whether a name stands in one of the element's expressions.
 func (w *draft) uses(e *bondgraph.Element, name string) bool {
 	for f := range authoring.ParamFormulas(e) {
-		_, names, _ := f.Read(w.limits) // one that cannot be read uses nothing
-		if slices.ContainsFunc(names, func(n *expr.Node) bool { return n.Name == name }) {
+		if w.names(f, name) {
 			return true
 		}
 	}

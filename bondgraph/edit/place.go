@@ -30,9 +30,9 @@ var around = []r2.Vec{
 
 // place finds the new elements their places, once their bonds are known: each
 // stands by an element that it is bonded to, or else in a row below the others.
-func (w *draft) place(root *bondgraph.System) {
+func (w *draft) place(root *bondgraph.System) error {
 	if len(w.unplaced) == 0 {
-		return
+		return nil
 	}
 	var waiting []*bondgraph.Element
 	c := canvas{byID: map[string]*bondgraph.Element{}, bonded: map[string][]link{}, squares: map[r2.Vec][]r2.Box{}, left: math.Inf(1), bottom: math.Inf(-1)}
@@ -57,6 +57,9 @@ func (w *draft) place(root *bondgraph.System) {
 			if isPlaced(e) {
 				continue
 			}
+			if err := w.interrupted(); err != nil {
+				return err
+			}
 			c.put(e, c.find(e))
 			for _, l := range c.bonded[e.ID] {
 				if w.unplaced[l.other.ID] {
@@ -65,6 +68,7 @@ func (w *draft) place(root *bondgraph.System) {
 			}
 		}
 	}
+	return nil
 }
 
 func isPlaced(e *bondgraph.Element) bool { return e.X != nil && e.Y != nil }

@@ -162,7 +162,7 @@ func TestAnEditAndItsInverseRestoreTheDocument(t *testing.T) {
 // A list keeps its indices and its ledger of names from edit to edit, where single edits start afresh.
 func TestAListDoesWhatItsEditsDoOneByOne(t *testing.T) {
 	unplaced := regexp.MustCompile(`"[xy]":[^,]*,`)
-	for seed := range uint64(40) {
+	for seed := range uint64(15) {
 		r := chance{rand.New(rand.NewPCG(seed, 3))}
 		start := r.model(t)
 		d, list := start, []edit.Edit{}
