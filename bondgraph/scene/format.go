@@ -37,10 +37,12 @@ func Read(data []byte) (s *Scene, warnings []string, err error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	switch text := bytes.TrimSpace(data); {
-	case bytes.HasPrefix(text, []byte("{")):
-		s, err = readJSON(data)
-	case bytes.HasPrefix(text, []byte("<")):
+	case len(text) == 0:
+		err = authoring.Invalid("The scene is empty.")
+	case text[0] == '<':
 		s, warnings, err = readXML(data)
+	case text[0] == '{' || bytes.Contains(text, []byte(`"bodies"`)): // so that a comment before it is explained
+		s, err = readJSON(data)
 	default:
 		err = authoring.Invalid("A scene is the UTF-8 text of a URDF, MJCF or JSON file, but this begins with %.30q.", text)
 	}
@@ -81,7 +83,7 @@ func decode(what string, data []byte, into any, options ...json.Options) error {
 // A File is a scene, written out.
 type File struct {
 	Format   Format   `json:"format"`
-	Filename string   `json:"filename"`
+	Filename string   `json:"filename"` // made of the scene's name, and safe to use
 	Content  string   `json:"content"`
 	Warnings []string `json:"warnings" doc:"What the format cannot hold, and what stands in its place."`
 }

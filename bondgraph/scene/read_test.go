@@ -31,6 +31,8 @@ func TestWhatIsLostIsNamed(t *testing.T) {
 
 		inWorld(`<include file="a.xml"/>`):      {"<include> on line 1 is not expanded", "worldbody/include"},
 		inWorld(`<geom size="1" density="5"/>`): {"geom/@density"},
+
+		`<robot><link><inertial><mass>5</mass></inertial></link></robot>`: {"mass/text()"},
 	} {
 		_, warnings := read(t, text)
 		require.Len(t, warnings, len(want), warnings)
@@ -78,6 +80,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want, _ := read(t, text)
 	for _, variant := range []string{
 		"\uFEFF" + text, "\n  " + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, `"`, "'"),
+		strings.Replace(text, "<link", "<!-- caf\xe9 -- <link name='no'/> --><link", 1),
 		strings.Replace(text, `"1.0" ?>`, `"0.0" encoding="ISO-8859-1"?>`, 1), strings.Replace(text, "0 0 0.12", " 0\t0\n+12e-2 ", 1),
 	} {
 		got, _ := read(t, variant)
@@ -87,20 +90,23 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestUnreadableScenesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"arm.urdf":                         `begins with "arm.urdf"`,
-		"<sdf/>":                           "root is <sdf>",
-		"<robot/><robot/>":                 "one root",
-		"<robot>\n<link></robot>":          "line 2",
-		"<robot><xacro:macro/></robot>":    "xacro first",
-		`<robot name="a" name="b"/>`:       "name twice",
-		twoLinks(`type="hinge">`):          `"hinge" is none of`,
-		inWorld("\n<body pos='0,5 0 0'/>"): `Line 2, <body>: pos holds "0,5"`,
-		inWorld(`<body pos="1 2"/>`):       "pos takes 3 numbers",
-		inWorld(`<body pos="1 2 3 4"/>`):   "pos takes 3 numbers",
-		inWorld(`<body pos="NaN 0 0"/>`):   "not a finite number",
-		inWorld(`<body quat="0 0 0 0"/>`):  "zero quaternion",
-		inWorld(`<body zaxis="0 0 0"/>`):   "zero quaternion or axis",
-		inWorld(`<geom class="leg"/>`):     `class "leg" is not defined`,
+		"arm.urdf":                            `begins with "arm.urdf"`,
+		" \n":                                 "is empty",
+		"// mine\n{\"bodies\": []}":           "line 1, column 1: JSON has no comments",
+		"{\"bodies\": [\n{\"home\": \"1\"}]}": "home must be a finite number, without quotes (line 2)",
+		"<sdf/>":                              "root is <sdf>",
+		"<robot/><robot/>":                    "one root",
+		"<robot>\n<link></robot>":             "line 2",
+		"<robot><xacro:macro/></robot>":       "xacro first",
+		`<robot name="a" name="b"/>`:          "name twice",
+		twoLinks(`type="hinge">`):             `"hinge" is none of`,
+		inWorld("\n<body pos='0,5 0 0'/>"):    `Line 2, <body>: pos holds "0,5"`,
+		inWorld(`<body pos="1 2"/>`):          "pos takes 3 numbers",
+		inWorld(`<body pos="1 2 3 4"/>`):      "pos takes 3 numbers",
+		inWorld(`<body pos="NaN 0 0"/>`):      "not a finite number",
+		inWorld(`<body quat="0 0 0 0"/>`):     "zero quaternion",
+		inWorld(`<body zaxis="0 0 0"/>`):      "zero quaternion or axis",
+		inWorld(`<geom class="leg"/>`):        `class "leg" is not defined`,
 
 		`<mujoco><compiler eulerseq="abc"/></mujoco>`:                    "eulerseq",
 		`<mujoco><compiler coordinate="global"/></mujoco>`:               "global coordinates",

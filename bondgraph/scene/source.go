@@ -26,7 +26,7 @@ type Source struct {
 // A Bundle is a scene with its model.
 type Bundle struct {
 	Scene    *Scene
-	Model    *bondgraph.Document // or nil
+	Model    *bondgraph.Document // that drives the joints, or nil
 	Warnings []string            // from reading
 }
 

@@ -20,6 +20,7 @@ type element struct {
 	line       int
 	attributes []attribute // sorted by name
 	children   []*element
+	hasText    bool // which neither format reads
 	read       bool
 }
 
@@ -77,6 +78,9 @@ func (e *element) attribute(name string) *attribute {
 
 // unread collects what nobody has asked for, by tag.
 func (e *element) unread(lost map[string]bool) {
+	if e.hasText {
+		lost[fmt.Sprintf("%.40s/text()", e.tag)] = true
+	}
 	for _, a := range e.attributes {
 		if !a.read {
 			lost[fmt.Sprintf("%.40s/@%.40s", e.tag, a.name)] = true
@@ -171,6 +175,10 @@ func parseXML(data []byte) (*element, error) {
 			}
 			parent := open[len(open)-1]
 			parent.children, open = append(parent.children, e), append(open, e)
+		case xml.CharData:
+			if len(bytes.TrimSpace(token)) > 0 {
+				open[len(open)-1].hasText = true
+			}
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		}
