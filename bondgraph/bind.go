@@ -193,8 +193,10 @@ func (b *binder) equation(s setting) error {
 }
 
 func (b *binder) expression(s setting, owner string) (*expr.Node, error) {
-	if value, err := strconv.ParseFloat(string(s.Value), 64); err == nil {
-		return expr.Num(value), nil
+	if s.Value.Kind() == jsontext.KindNumber {
+		if value, err := strconv.ParseFloat(string(s.Value), 64); err == nil {
+			return expr.Num(value), nil
+		}
 	}
 	source, err := jsontext.AppendUnquote(nil, s.Value)
 	if err != nil {

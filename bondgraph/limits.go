@@ -30,7 +30,7 @@ func (l Limits) OrDefault() Limits {
 // The limits that follow from those.
 func (l Limits) objects() int    { return l.Bytes / 16 }
 func (l Limits) others() int     { return 4 * l.Elements }
-func (l Limits) innerNames() int { return 20 * l.Elements }
+func (l Limits) innerNames() int { return 10 * l.Elements }
 
 // A Size says what a graph comes to once it is flattened. Its counts are floats
 // because nesting can make them grow exponentially.

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/coilworks/coilworks/bondgraph"
-	"github.com/coilworks/coilworks/internal/input"
+	"github.com/coilworks/coilworks/bondgraph/internal/authoring"
 )
 
 //go:embed examples/*.json
@@ -46,11 +45,7 @@ func FindExample(name string) (Example, error) {
 		}
 		names = append(names, e.Name)
 	}
-	advice := "The examples are: " + strings.Join(names, ", ") + "."
-	if likely := input.Suggest(name, names); likely != "" {
-		advice = fmt.Sprintf("Did you mean %q?", likely)
-	}
-	return Example{}, bondgraph.Errorf(bondgraph.Invalid, "There is no example %.60q. %s", name, advice)
+	return Example{}, authoring.Invalid("There is no example %.60q. %s", name, authoring.Choices(name, names))
 }
 
 var examples = sync.OnceValue(func() (all []Example) {

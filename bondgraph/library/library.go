@@ -220,10 +220,10 @@ func (l *Library) Component(id string) (needed []bondgraph.Component) {
 type Summary struct {
 	ID          string   `json:"id"`
 	Name        string   `json:"name"`
-	Group       string   `json:"group"`
+	Group       string   `json:"group"` // its heading in a palette
 	PortCount   int      `json:"portCount"`
 	Description string   `json:"description"`
-	Ports       []string `json:"ports"`
+	Ports       []string `json:"ports"` // their ids
 	Parameters  []string `json:"parameters" doc:"What an instance's params may set."`
 	Variables   []string `json:"variables" doc:"Its signals and states. An instance has each as <label>_<name>."`
 }

@@ -57,7 +57,7 @@ func excesses() []excess {
 			return doubling(`"signals":{"s":"`+strings.Repeat("1+", 1000)+`1"}`, 4, 10)
 		}),
 		model("levels of subsystems", "simulate", "limit of 32 levels", func() string { return doubling(junction, 10_000, 1) }),
-		model("names within instances", "validate_bgif", "limit of 2000000", func() string {
+		model("names within instances", "validate_bgif", "limit of 1000000", func() string {
 			looking := numbered(26, `{"id":"v^","signals":{"s":"i_s"},"innerElements":[{"id":"i","type":"subsystem","componentId":"v#"}]}`)
 			return bgif(component("w0", 3)+","+wrappers(4, 9, "")+`,{"id":"v0","signals":{"s":"1"},"innerElements":[{"id":"i","type":"subsystem","componentId":"w4"}]},`+looking,
 				`"parameters":{"k":1},"elements":[{"id":"i","type":"subsystem","componentId":"v26"}]`)
@@ -136,7 +136,7 @@ func refusal(tb testing.TB, tool string, arguments []byte) string {
 
 func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	// In MiB, for what shows only once a document has been read or flattened.
-	dear := map[string]uint64{"elements in two halves": 160, "levels in an expression": 160, "names within instances": 512}
+	dear := map[string]uint64{"elements in two halves": 160, "levels in an expression": 96, "names within instances": 320}
 	for _, e := range excesses() {
 		t.Run(e.name, func(t *testing.T) {
 			arguments := []byte(e.arguments())

@@ -16,8 +16,8 @@ type job struct {
 }
 
 func jobs() (all []job) {
-	edits := func(share int, pattern string) func(int) string {
-		return func(n int) string { return `,"edits":[` + numbered(max(1, n/share), pattern) + `]` }
+	edits := func(pattern string) func(int) string {
+		return func(n int) string { return `,"edits":[` + numbered(n/10, pattern) + `]` }
 	}
 	fixed := func(members string) func(int) string { return func(int) string { return members } }
 	for _, s := range graphShapes {
@@ -27,20 +27,20 @@ func jobs() (all []job) {
 		add("validate", "validate_bgif", fixed(""))
 		add("draw", "render_svg", fixed(""))
 		add("rename", "rename_element", fixed(`,"elementId":"c0","label":"First"`))
-		add("inserts", "apply_edits", edits(10, `{"op":"add_element","componentId":"thermal-zone"}`))
+		add("inserts", "apply_edits", edits(`{"op":"add_element","componentId":"thermal-zone"}`))
 		if s.name != "nested" {
-			add("renames", "apply_edits", edits(10, `{"op":"rename_element","elementId":"c#","label":"Store #"}`))
-			add("removals", "apply_edits", edits(10, `{"op":"remove_element","elementId":"c#"}`))
+			add("renames", "apply_edits", edits(`{"op":"rename_element","elementId":"c#","label":"Store #"}`))
+			add("removals", "apply_edits", edits(`{"op":"remove_element","elementId":"c#"}`))
 		}
 	}
 	onChain := func(name string, rest func(n int) string) job {
 		return job{name, "apply_edits", 10_000, func(n int) string { return `{"bgif":` + flat(n/4, chain) + rest(n) + `}` }}
 	}
 	all = append(all,
-		onChain("growth/chain", edits(10, `{"op":"add_element","id":"n#","type":"R","params":{"resistance":"e_C_#"}},{"op":"connect","fromElementId":"j#","toElementId":"n#"}`)),
-		onChain("growth/star", edits(10, `{"op":"add_element","id":"n#","type":"0","label":"1"},{"op":"connect","fromElementId":"j0","toElementId":"n#"}`)),
-		onChain("cuts/chain", edits(10, `{"op":"disconnect","fromElementId":"j#","toElementId":"c#"}`)),
-		onChain("settings/chain", edits(10, `{"op":"set_parameter","key":"e_max#","value":1},{"op":"set_parameter","elementId":"c#","key":"e0","value":"e_max#"}`)),
+		onChain("growth/chain", edits(`{"op":"add_element","id":"n#","type":"R","params":{"resistance":"e_C_#"}},{"op":"connect","fromElementId":"j#","toElementId":"n#"}`)),
+		onChain("growth/star", edits(`{"op":"add_element","id":"n#","type":"0","label":"1"},{"op":"connect","fromElementId":"j0","toElementId":"n#"}`)),
+		onChain("cuts/chain", edits(`{"op":"disconnect","fromElementId":"j#","toElementId":"c#"}`)),
+		onChain("settings/chain", edits(`{"op":"set_parameter","key":"e_max#","value":1},{"op":"set_parameter","elementId":"c#","key":"e0","value":"e_max#"}`)),
 		job{"library/wide", "validate_library", 10_000, func(n int) string { return `{"library":` + bgif(numbered(n/6, component("w#", 2)), "") + `}` }},
 		job{"library/large", "add_element", 10_000, func(n int) string {
 			return `{"bgif":{"bgifVersion":"1.0.0"},"componentId":"w","library":` + bgif(component("w", n/4), "") + `}`

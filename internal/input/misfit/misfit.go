@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/coilworks/coilworks/internal/input"
 )
@@ -27,14 +28,7 @@ func Explain(root string, data []byte, err error) string {
 		}
 		return fmt.Sprintf("%s: %v", root, err)
 	}
-	path := root
-	for token := range wrong.JSONPointer.Tokens() {
-		if strings.Trim(token, "0123456789") == "" {
-			path += fmt.Sprintf("[%.20s]", token)
-		} else {
-			path += fmt.Sprintf(".%.60s", token)
-		}
-	}
+	path := root + pathOf(wrong.JSONPointer)
 	var line string
 	if newline := []byte("\n"); bytes.Contains(bytes.TrimSpace(data), newline) {
 		line = fmt.Sprintf(" (line %d)", 1+bytes.Count(data[:wrong.ByteOffset], newline))
@@ -47,6 +41,18 @@ func Explain(root string, data []byte, err error) string {
 		return fmt.Sprintf("%s is not a known field%s. Did you mean %q?", path, line, likely)
 	}
 	return fmt.Sprintf("%s is not a known field%s. Choose from %s.", path, line, strings.Join(fields, ", "))
+}
+
+func pathOf(pointer jsontext.Pointer) string {
+	var path strings.Builder
+	for token := range pointer.Tokens() {
+		if strings.Trim(token, "0123456789") == "" {
+			fmt.Fprintf(&path, "[%.20s]", token)
+		} else {
+			fmt.Fprintf(&path, ".%.60s", token)
+		}
+	}
+	return path.String()
 }
 
 func fieldsOf(t reflect.Type) (fields []string) {
