@@ -51,7 +51,7 @@ func (d dispatcher) dispatch(r *http.Request, pass *Pass, m *message) *reply {
 			return d.call(pass, m, result)
 		}
 	}
-	result, answer := d.askSDK(r, pass.caller, *m)
+	result, answer := d.askSDK(r, pass.caller, m)
 	switch {
 	case answer != nil:
 	case m.Method == methodCall:
@@ -80,15 +80,16 @@ func protocolError(r *http.Request, id jsontext.Value, status int, e *jsonrpc.Er
 }
 
 // askSDK returns the SDK's result for a message, or else the whole reply.
-func (d dispatcher) askSDK(r *http.Request, caller Principal, m message) (jsontext.Value, *reply) {
-	id := m.ID
-	if id != nil {
-		m.ID = jsontext.Value("1") // the SDK would round the client's own through a float64
-	}
-	body, refusal := m.forSDK()
+func (d dispatcher) askSDK(r *http.Request, caller Principal, m *message) (jsontext.Value, *reply) {
+	params, refusal := m.paramsForSDK()
 	if refusal != nil {
-		return nil, protocolError(r, id, http.StatusBadRequest, refusal)
+		return nil, protocolError(r, m.ID, http.StatusBadRequest, refusal)
 	}
+	request := &jsonrpc.Request{Method: m.Method, Params: params}
+	if m.ID != nil {
+		request.ID, _ = jsonrpc.MakeID("1") // the SDK would round the client's own through a float64
+	}
+	body, _ := jsonrpc.EncodeMessage(request) // of params that are valid
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, caller))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	recorded := &recorder{status: http.StatusOK, header: http.Header{}}
@@ -103,11 +104,11 @@ func (d dispatcher) askSDK(r *http.Request, caller Principal, m message) (jsonte
 	if jsonv2.Unmarshal(recorded.Bytes(), &answer) != nil {
 		// The SDK refuses in plain text, and writes nothing to a client that has left.
 		e := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: string(bytes.TrimSpace(recorded.Bytes()))}
-		return nil, &reply{status: max(recorded.status, http.StatusBadRequest), body: errorResponse(id, e)}
+		return nil, &reply{status: max(recorded.status, http.StatusBadRequest), body: errorResponse(m.ID, e)}
 	}
 	if answer.Error != nil {
 		answer.Error.Code = cmp.Or(answer.Error.Code, jsonrpc.CodeInvalidRequest) // the SDK gives some refusals no code
-		return nil, &reply{status: recorded.status, body: errorResponse(id, answer.Error)}
+		return nil, &reply{status: recorded.status, body: errorResponse(m.ID, answer.Error)}
 	}
 	return answer.Result, nil
 }

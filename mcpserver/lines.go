@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -93,17 +92,16 @@ func (l *lines) accept(line []byte) pieces {
 	case !serves(m.Method):
 		return errorResponse(m.ID, methodNotFound(m.Method))
 	}
-	stripped, refusal := withExactIDs(*m).forSDK()
+	params, refusal := withExactRequestID(*m).paramsForSDK()
 	switch {
 	case refusal != nil && m.ID == nil:
 		return nil
 	case refusal != nil:
 		return errorResponse(m.ID, refusal)
 	}
-	decoded, _ := jsonrpc.DecodeMessage(stripped)
-	request, ok := decoded.(*jsonrpc.Request)
-	if !ok {
-		return errorResponse(m.ID, errInvalidRequest)
+	request := &jsonrpc.Request{Method: m.Method, Params: params}
+	if m.ID != nil {
+		request.ID, _ = jsonrpc.MakeID(exactID(m.ID)) // which takes any string
 	}
 	if request.IsCall() && !l.expect(request, &exchange{id: m.ID, arguments: json.RawMessage(m.Params.Arguments)}) {
 		return errorResponse(m.ID, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "a request with this id has not been answered yet"})
@@ -115,28 +113,23 @@ func (l *lines) accept(line []byte) pieces {
 	return nil
 }
 
-// withExactIDs hands the SDK each ID as a string. It would round a number
+// exactID returns a string that no other ID gives. The SDK would round a number
 // through a float64, and so take one request for another.
-func withExactIDs(m message) message {
-	m.ID = exactID(m.ID)
+func exactID(id jsontext.Value) string {
+	if text, err := jsontext.AppendUnquote([]byte("s"), id); err == nil {
+		return string(text)
+	}
+	return "n" + string(id)
+}
+
+// withExactRequestID makes a cancellation name its request as the SDK knows it.
+func withExactRequestID(m message) message {
 	var params map[string]jsontext.Value
-	if m.Method == "notifications/cancelled" && jsonv2.Unmarshal(m.Params.Others, &params) == nil && params["requestId"] != nil {
-		params["requestId"] = exactID(params["requestId"])
+	if m.Method == "notifications/cancelled" && m.envelopeSize() <= maxEnvelope && jsonv2.Unmarshal(m.Params.Others, &params) == nil && params["requestId"] != nil {
+		params["requestId"] = appendQuoted(nil, []byte(exactID(params["requestId"])))
 		m.Params.Others, _ = jsonv2.Marshal(params) // it has just been unmarshalled
 	}
 	return m
-}
-
-// exactID returns a string that no other ID gives.
-func exactID(id jsontext.Value) jsontext.Value {
-	switch id.Kind() {
-	case jsontext.KindNumber:
-		return slices.Concat([]byte(`"n`), id, []byte(`"`))
-	case jsontext.KindString:
-		return slices.Concat([]byte(`"s`), id[1:])
-	default:
-		return id
-	}
 }
 
 // expect notes that an answer is due, unless one is for the same ID.

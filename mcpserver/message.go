@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -39,7 +40,7 @@ func isBatch(body jsontext.Value) bool { return body.Kind() == jsontext.KindBegi
 func parseMessage(body []byte) (m *message, ok bool) {
 	m = new(message)
 	err := jsonv2.Unmarshal(body, m, jsontext.AllowDuplicateNames(true))
-	if err != nil {
+	if _, misfit := errors.AsType[*jsonv2.SemanticError](err); misfit { // which may have come before the ID
 		var rest struct {
 			ID jsontext.Value `json:"id"`
 		}

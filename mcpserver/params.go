@@ -20,9 +20,9 @@ const maxEnvelope = 256 << 10
 
 func (m *message) envelopeSize() int { return len(m.Params.Name) + len(m.Params.Others) }
 
-// forSDK returns the message without its arguments. It refuses params that the
+// paramsForSDK returns the params without the arguments. It refuses those that the
 // SDK could not decode, because the SDK would explain that in terms of its Go types.
-func (m message) forSDK() ([]byte, *jsonrpc.Error) {
+func (m message) paramsForSDK() ([]byte, *jsonrpc.Error) {
 	if m.envelopeSize() > maxEnvelope {
 		return nil, badParams("params exceeds the limit of %d bytes outside the arguments", maxEnvelope)
 	}
@@ -35,8 +35,7 @@ func (m message) forSDK() ([]byte, *jsonrpc.Error) {
 		path := strings.Join(slices.Collect(misfit.JSONPointer.Tokens()), ".")
 		return nil, badParams("params.%.100s has the wrong type for %s", path, m.Method)
 	}
-	data, _ := jsonv2.Marshal(m)
-	return data, nil
+	return params, nil
 }
 
 func paramsOf(method string) any {
