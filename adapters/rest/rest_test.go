@@ -68,12 +68,12 @@ type api struct {
 	log bytes.Buffer
 }
 
-func newAPI(t *testing.T, store projects.Store, gate *mcpserver.Gate) *api {
-	t.Helper()
+func newAPI(tb testing.TB, store projects.Store, gate *mcpserver.Gate) *api {
+	tb.Helper()
 	a := new(api)
 	var err error
 	a.Handler, err = rest.New(tools, projects.Archive{Store: store, MaxBytes: 2 << 20}, mcpserver.AuthenticatorFunc(auth), mcpserver.Options{Gate: gate, Logger: slog.New(slog.NewTextHandler(&a.log, nil))})
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return a
 }
 

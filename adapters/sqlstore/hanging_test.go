@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/coilworks/coilworks/adapters/sqlstore/pgtest"
+	"github.com/coilworks/coilworks/internal/pgtest"
 	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
@@ -46,9 +46,9 @@ func (all operations) failUntil(t *testing.T, s *Store, wake func()) {
 		group.Go(func() { assert.Error(t, operation(patience), name) })
 	}
 	group.Wait()
-	assert.NoError(t, patience.Err(), "the test's own deadline ended an operation")
 	s.timeout = timeout
 	wake()
+	require.NoError(t, patience.Err(), "the test's own deadline ended an operation")
 	for name, operation := range all {
 		assert.NoError(t, operation(t.Context()), name)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/coilworks/coilworks/adapters/sqlstore/pgtest"
 	"github.com/coilworks/coilworks/adapters/storetest"
+	"github.com/coilworks/coilworks/internal/pgtest"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
 

@@ -21,7 +21,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/coilworks/coilworks/adapters/sqlstore/pgtest"
+	"github.com/coilworks/coilworks/internal/pgtest"
 )
 
 // The tests run this binary again as the server, so that it is a process of its own.

@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/coilworks/coilworks/adapters/sqlstore/pgtest"
+	"github.com/coilworks/coilworks/internal/pgtest"
 )
 
 // tally sends requests from four clients at once, and counts their statuses.
