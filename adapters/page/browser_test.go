@@ -70,8 +70,11 @@ func (b browser) eval(script string) string {
 
 func (b browser) await(condition string) {
 	b.t.Helper()
-	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingInterval(10*time.Millisecond)))
-	require.NoError(b.t, err, condition)
+	// chromedp.Poll may still address the page before a navigation, and then fails.
+	require.Eventually(b.t, func() bool {
+		met, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition))
+		return err == nil && met
+	}, time.Minute, 10*time.Millisecond, condition)
 }
 
 func (b browser) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
