@@ -14,15 +14,14 @@ const unresolved expr.ID = -1
 
 // assignCausality matches the rows, sorts them, and solves them in that order.
 func (c *compiler) assignCausality() error {
-	const mostRounds = 32
+	const mostRounds = 100
 	c.warnOfViscosity()
 	laws := len(c.rows)
 	c.cancel(c.allRows(), func(int32) bool { return true })
 	for round := 0; ; round++ {
 		c.rows = c.rows[:laws]
-		if err := c.match(); err != nil {
-			return err
-		}
+		// A conflict may come of states that were chosen before some balances were seen to cancel.
+		err := c.match()
 		blocks, blockOf := c.sort()
 		again := false
 		for b, rows := range blocks {
@@ -30,8 +29,13 @@ func (c *compiler) assignCausality() error {
 				again = c.cancel(rows, func(column int32) bool { return blockOf[column] == int32(b) }) || again
 			}
 		}
-		if !again {
+		if !again && err != nil {
+			return err
+		} else if !again {
 			return c.resolveAll(blocks, blockOf)
+		}
+		if round == 1 { // a mesh of stores would take a round for each of its loops
+			c.cancelAllButStores()
 		}
 	}
 }
@@ -57,7 +61,9 @@ func (c *compiler) sort() (blocks [][]int32, blockOf []int32) {
 		return list
 	}, func(rows []int32) {
 		for _, i := range rows {
-			blockOf[c.rows[i].column] = int32(len(blocks))
+			if column := c.rows[i].column; column != none {
+				blockOf[column] = int32(len(blocks))
+			}
 		}
 		sorted = append(sorted, rows...)
 		block := sorted[len(sorted)-len(rows):]

@@ -28,36 +28,55 @@ func (c *compiler) cancel(rows []int32, chosen func(column int32) bool) (found b
 			return false
 		}
 		sum := combination{}
-		for _, e := range c.rows[i].edges {
-			sum[e.column], _ = c.Value(e.slope)
+		var pending []int // the pivots whose columns the sum holds, in order
+		add := func(column int32, value float64) {
+			if sum[column] += value; math.Abs(sum[column]) < 1e-9 {
+				delete(sum, column)
+			} else if k, ok := pivotOf[column]; ok {
+				if place, listed := slices.BinarySearch(pending, k); !listed {
+					pending = slices.Insert(pending, place, k)
+				}
+			}
 		}
-		for {
-			first, own := len(pivots), int32(none)
-			for column := range sum {
-				if k, ok := pivotOf[column]; ok {
-					first = min(first, k)
-				} else if chosen(column) {
-					own = max(own, column)
+		for _, e := range c.rows[i].edges {
+			slope, _ := c.Value(e.slope)
+			add(e.column, slope)
+		}
+		for len(pending) > 0 {
+			p := pivots[pending[0]]
+			pending = pending[1:]
+			if factor := sum[p.column] / p.row[p.column]; factor != 0 {
+				for column, value := range p.row {
+					add(column, -factor*value)
 				}
 			}
-			if first == len(pivots) {
-				if own == none {
-					found = c.replaceBalance(&c.rows[i], sum) || found
-				} else {
-					pivotOf[own], pivots = len(pivots), append(pivots, pivot{own, sum})
-				}
-				break
+		}
+		own := int32(none)
+		for column := range sum {
+			if chosen(column) {
+				own = max(own, column)
 			}
-			p := pivots[first]
-			factor := sum[p.column] / p.row[p.column]
-			for column, value := range p.row {
-				if sum[column] -= factor * value; math.Abs(sum[column]) < 1e-9 {
-					delete(sum, column)
-				}
-			}
+		}
+		if own == none {
+			found = c.replaceBalance(&c.rows[i], sum) || found
+		} else {
+			pivotOf[own], pivots = len(pivots), append(pivots, pivot{own, sum})
 		}
 	}
 	return found
+}
+
+// cancelAllButStores finds the sums of balances that tie the outputs of stores to each other.
+func (c *compiler) cancelAllButStores() {
+	outputs := make([]bool, len(c.columns))
+	for i := range c.stores {
+		if s := &c.stores[i]; s.law != none {
+			for _, e := range c.rows[s.law].edges {
+				outputs[e.column] = true
+			}
+		}
+	}
+	c.cancel(c.allRows(), func(column int32) bool { return !outputs[column] })
 }
 
 // withoutLoners returns the balances among the rows, less those that cannot

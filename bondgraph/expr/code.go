@@ -105,8 +105,23 @@ func (b *batch) sweep(r, out []float64) {
 
 // call runs a batch of functions. It stands apart so that Run's loops keep their values in processor registers.
 func (b *batch) call(r, out []float64, tables []table) {
-	for k, in := range b.operands {
-		out[k] = apply(b.op, r[in.a], r[in.b], r[in.c], tables)
+	switch b.op {
+	case Cond:
+		for k, in := range b.operands {
+			out[k] = mix(r[in.a], r[in.b], r[in.c])
+		}
+	case Step:
+		for k, in := range b.operands {
+			out[k] = bySign(r[in.a], 0, 1)
+		}
+	case Abs:
+		for k, in := range b.operands {
+			out[k] = math.Abs(r[in.a])
+		}
+	default:
+		for k, in := range b.operands {
+			out[k] = apply(b.op, r[in.a], r[in.b], r[in.c], tables)
+		}
 	}
 }
 

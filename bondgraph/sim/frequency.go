@@ -15,7 +15,7 @@ import (
 
 // The limits of a frequency analysis.
 const (
-	MaxPoles  = 1000 // finding them costs their cube, and cannot be interrupted
+	MaxPoles  = 1000 // bounds the search for them, which costs their cube and runs to its end once begun
 	MaxCurves = 256  // inputs times outputs
 )
 
@@ -62,6 +62,9 @@ func (s *StateSpace) Analyze(ctx context.Context, frequencies []float64) (*Frequ
 		return nil, bondgraph.Errorf(bondgraph.PastLimit, "The inputs and outputs make %d curves, past the limit of %d.", curves, MaxCurves)
 	case slices.ContainsFunc(frequencies, func(w float64) bool { return w != 0 && !(w >= 1e-100 && w <= 1e100) }):
 		return nil, invalid("A frequency must be 0, or from 1e-100 to 1e100 rad/s.")
+	}
+	if err := bondgraph.Interrupted(ctx, "finding the poles"); err != nil {
+		return nil, err
 	}
 	poles, err := lti.Poles(s.A)
 	if err != nil {

@@ -162,11 +162,12 @@ func (l Linearization) operatingPoint(ctx context.Context, set *equations.Set, s
 				"Give a later config.endTime, or the states themselves.", restless, t))
 		}
 	}
+	states := set.States()
 	for _, name := range slices.Sorted(maps.Keys(l.States)) {
-		i := slices.Index(set.States(), name)
+		i := slices.Index(states, name)
 		if i < 0 {
 			return nil, nil, invalid("The operating point names %.60q, which is no independent state. The states are: %.400s.",
-				name, strings.Join(set.States(), ", "))
+				name, strings.Join(states, ", "))
 		}
 		x[i] = l.States[name]
 	}

@@ -49,6 +49,25 @@ func TestAStateKeepsItsDigitsWhereTheyMatter(t *testing.T) {
 	})
 }
 
+func TestRestOnASquareRootTakesFewSteps(t *testing.T) {
+	for _, law := range []string{"e = f*abs(f)", "f = sign(e)*sqrt(abs(e))"} {
+		r, err := sim.Simulate(t.Context(), sketch.Model(t, "C Tank capacitance=1; q0=1 > R Out equation="+law), sim.Config{EndTime: new(100.0)})
+		require.NoError(t, err)
+		assert.Less(t, r.Meta.Steps, 2000, law)
+		for k, time := range r.Time {
+			require.InDelta(t, max(0, 1-time/2), r.Series("f_Out")[k], 1e-4, law)
+		}
+	}
+}
+
+func TestADiodeThatConductsOnlyAtTheCrestsIsSeen(t *testing.T) {
+	const angle = 1e-2
+	m := sketch.Model(t, fmt.Sprintf("state level initial=%v; der=0\nstate charge der=max(0, sin(t) - level)", math.Cos(angle)))
+	r, err := sim.Simulate(t.Context(), m, sim.Config{EndTime: new(200 * math.Pi)})
+	require.NoError(t, err)
+	assert.InEpsilon(t, 200*(math.Sin(angle)-angle*math.Cos(angle)), r.Series("charge")[500], 1e-4)
+}
+
 func TestCornersAtRestCostNoEvents(t *testing.T) {
 	r, err := sim.Simulate(t.Context(), sketch.Model(t, `
 		state a der=sin(t)

@@ -25,7 +25,7 @@ import (
 func Simulate(ctx context.Context, m *bondgraph.Model, c Config) (*Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, m.Limits.OrDefault().Duration)
 	defer cancel()
-	s, err := plan(m, c, nil)
+	s, err := prepare(m, c, nil)
 	if err == nil {
 		err = s.fits() // before the work of compiling
 	}
@@ -56,7 +56,7 @@ type Simulator struct {
 
 // New returns a simulator that samples at the config's even spacing.
 func New(ctx context.Context, set *equations.Set, c Config) (*Simulator, error) {
-	s, err := plan(set.Model(), c, nil)
+	s, err := prepare(set.Model(), c, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +74,14 @@ func NewAt(ctx context.Context, set *equations.Set, c Config, times []float64) (
 		end++
 	}
 	c.EndTime, c.StepSize = &end, new((end-start)/float64(len(times)))
-	s, err := plan(set.Model(), c, slices.Clone(times))
+	s, err := prepare(set.Model(), c, slices.Clone(times))
 	if err != nil {
 		return nil, err
 	}
 	return s, s.compile(ctx, set)
 }
 
-func plan(m *bondgraph.Model, c Config, times []float64) (*Simulator, error) {
+func prepare(m *bondgraph.Model, c Config, times []float64) (*Simulator, error) {
 	c, err := resolve(c, m.Simulation)
 	if err != nil {
 		return nil, err

@@ -109,12 +109,8 @@ func Sweep(ctx context.Context, m *bondgraph.Model, plan SweepPlan) (*SweepResul
 	if err != nil {
 		return nil, err
 	}
-	set, err := equations.Compile(ctx, m, equations.Options{Tunable: tunable})
-	if err != nil {
-		return nil, err
-	}
 	plan.Config.Outputs = plan.Outputs
-	s, err := New(ctx, set, plan.Config)
+	s, err := prepare(m, plan.Config, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -128,6 +124,13 @@ func Sweep(ctx context.Context, m *bondgraph.Model, plan SweepPlan) (*SweepResul
 	if numbers := float64(runs) * (float64(len(axes)) + samples*float64(len(plan.Outputs))); numbers > float64(m.Limits.Numbers) {
 		return nil, bondgraph.Errorf(bondgraph.PastLimit, "The sweep would return %.0f numbers, past the limit of %d. Ask for fewer runs, outputs or samples.",
 			numbers, m.Limits.Numbers)
+	}
+	set, err := equations.Compile(ctx, m, equations.Options{Tunable: tunable})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.compile(ctx, set); err != nil {
+		return nil, err
 	}
 
 	result := &SweepResult{Runs: make([]SweepRun, runs)}

@@ -118,11 +118,12 @@ func (g *wildGraph) source(j wildJunction) {
 	if j.kind == "1" {
 		kind, unit = "Se %s effort", j.volt
 	}
+	held := ""
 	if !g.linear && g.rng.IntN(6) == 0 { // a relay without hysteresis holds a store of its own
 		g.store(j, map[string]string{"0": "C", "1": "I"}[j.kind])
-		law = "K*(" + strings.Replace(g.states[len(g.states)-1], "S", "@", 1) + " < 0.2)"
+		law, held = "K", "*("+g.states[len(g.states)-1]+" < 0.2)"
 	}
-	g.line(kind+"=%g*%s > %s", name, unit, strings.ReplaceAll(g.inUnits(law, j, g.spread(2)), "@", "S"), j.name)
+	g.line(kind+"=%g*%s%s > %s", name, unit, g.inUnits(law, j, g.spread(2)), held, j.name)
 	g.supplied = append(g.supplied, fmt.Sprintf("e_%s*f_%[1]s", name))
 }
 
@@ -191,12 +192,17 @@ func (g *wildGraph) energy(r *sim.Result, k int) (sum float64) {
 // Each graph runs with its audit, and again without, which makes other steps and may take another method.
 func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 	counts := map[string]int{}
+	seeds := []int{67, 75, 89, 101, 120, 142, 261, 432, 717, 810, 904, 2531, 3876, 4090, 4146, 4608} // each shows another kind of difficulty
 	for seed := range *graphs {
+		seeds = append(seeds, seed)
+	}
+	slices.Sort(seeds)
+	for _, seed := range slices.Compact(seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newWildGraph(seed)
 			var runs [2]*sim.Result
 			for i, graph := range []string{g.String() + g.audit(), g.String()} {
-				m, err := sketch.Document(graph).Flatten(bondgraph.Limits{Duration: time.Second})
+				m, err := sketch.Document(graph).Flatten(bondgraph.Limits{Duration: 10 * time.Second})
 				require.NoError(t, err)
 				runs[i], err = sim.Simulate(t.Context(), m, sim.Config{EndTime: new(3 * g.second), StepSize: new(g.second / 10)})
 				if failure, ok := errors.AsType[*bondgraph.Error](err); ok && failure.Kind == bondgraph.RunFailed && failure.Variable != "" {
@@ -212,8 +218,8 @@ func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 				turnover = max(turnover, g.energy(r, k)+lost[k])
 			}
 			for k := range r.Time {
-				require.InDelta(t, g.energy(r, 0)+supplied[k], g.energy(r, k)+lost[k], 1e-4*turnover, "balance %g\n%s", turnover, g)
-				require.InDelta(t, g.energy(r, k), g.energy(runs[1], k), 1e-4*turnover, "without the audit %g\n%s", turnover, g)
+				require.InDelta(t, g.energy(r, 0)+supplied[k], g.energy(r, k)+lost[k], 1e-4*turnover, "the balance of\n%s", g)
+				require.InDelta(t, g.energy(r, k), g.energy(runs[1], k), 1e-4*turnover, "without the audit:\n%s", g)
 			}
 			c, err := equations.Analyze(t.Context(), sketch.Model(t, g.String()))
 			require.NoError(t, err)

@@ -151,8 +151,9 @@ func (s *System) corners(rates []expr.ID) (arguments []expr.ID) {
 	g, seen := s.Graph, map[expr.ID]bool{}
 	var parts []expr.ID
 	s.components(rates, moving, func(component []expr.ID) { parts = append(parts, component...) })
+	sharp := s.sharpParts(rates, parts)
 	for _, id := range parts {
-		if !g.Depends(id, moving) {
+		if !g.Depends(id, moving) || !sharp[id] {
 			continue
 		}
 		op, argument := g.Corner(id)
@@ -164,6 +165,28 @@ func (s *System) corners(rates []expr.ID) (arguments []expr.ID) {
 		}
 	}
 	return arguments
+}
+
+// sharpParts marks all the parts but an abs(x) that only ever multiplies x, whose slope does not jump.
+func (s *System) sharpParts(roots, parts []expr.ID) []bool {
+	g := s.Graph
+	sharp := make([]bool, g.Len())
+	for _, id := range roots {
+		sharp[id] = true
+	}
+	var needed []expr.ID
+	for _, id := range parts {
+		needed = s.needs(needed[:0], id)
+		for i, arg := range needed {
+			if g.Op(id) == expr.Mul && g.Op(arg) == expr.Abs {
+				if x, _ := g.Canonical(g.Args(arg)[0]); s.hasFactor(needed[1-i], x, deepestFactor) {
+					continue
+				}
+			}
+			sharp[arg] = true
+		}
+	}
+	return sharp
 }
 
 // corners implements [ode.Corners].

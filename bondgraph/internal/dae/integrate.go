@@ -216,7 +216,7 @@ func (r *run) overran(from, event float64) bool {
 func (r *run) lastFlipped() int {
 	last := 0
 	for i, history := range r.modes {
-		if history.flipped > r.modes[last].flipped {
+		if !r.system.Switches[i].corner && history.flipped > r.modes[last].flipped {
 			last = i
 		}
 	}
@@ -266,6 +266,9 @@ func (r *run) notFinite() error {
 		if rate := r.r[register]; rate-rate != 0 {
 			return r.fail(NoRate, r.system.States[i].Variable)
 		}
+	}
+	if r.brokenLoop != nil {
+		return r.fail(Unsolved, r.brokenLoop.variables...)
 	}
 	return r.fail(Stalled)
 }

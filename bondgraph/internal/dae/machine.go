@@ -92,10 +92,10 @@ func (m *Machine) run(r *routine) bool {
 	for i := range r.stages {
 		st := &r.stages[i]
 		st.before.Run(m.r)
-		if m.holding && m.isHeld[st.loop.unknowns[0]] {
+		if m.holding && m.holds(st.loop) {
 			continue
 		}
-		if !m.solve(st.loop) && (!m.lenient || !m.isHeld[st.loop.unknowns[0]]) {
+		if !m.solve(st.loop) && (!m.lenient || !m.holds(st.loop)) {
 			m.unsolved = st.loop
 			m.failures++
 			return false
@@ -103,6 +103,10 @@ func (m *Machine) run(r *routine) bool {
 	}
 	r.last.Run(m.r)
 	return true
+}
+
+func (m *Machine) holds(l *loop) bool {
+	return !slices.ContainsFunc(l.unknowns, func(register int32) bool { return !m.isHeld[register] })
 }
 
 // mustRun is run at a point where failure is final.

@@ -78,7 +78,7 @@ func (m *Machine) settle(quick float64) error {
 			if !solved {
 				continue
 			}
-			changed := m.flip(g, quick)
+			changed := m.flip(g, quick, round > 20+len(g.switches)/4)
 			if changed < 0 {
 				break
 			}
@@ -93,7 +93,8 @@ func (m *Machine) settle(quick float64) error {
 
 // flip changes the switches that must change, and returns one of them or -1. It
 // leaves those that may depend on them for later, when their arguments are right.
-func (m *Machine) flip(g *guards, quick float64) (changed int) {
+// Switches in one loop can chase each other for ever unless they change singly, the first first.
+func (m *Machine) flip(g *guards, quick float64, singly bool) (changed int) {
 	changed, depth := -1, math.MaxInt
 	for k, i := range g.switches {
 		if b := m.bound(g, k); b.violated(m.r[b.register]) {
@@ -104,7 +105,7 @@ func (m *Machine) flip(g *guards, quick float64) (changed int) {
 	for k, i := range g.switches {
 		sw, registers, history := &m.system.Switches[i], m.switches[i], &m.modes[i]
 		b := m.bound(g, k)
-		if sw.depth != depth || !b.violated(m.r[b.register]) {
+		if singly && changed >= 0 || sw.depth != depth || !b.violated(m.r[b.register]) {
 			continue
 		}
 		changed = i
@@ -122,7 +123,8 @@ func (m *Machine) flip(g *guards, quick float64) (changed int) {
 		}
 		// If both sides refuse it and it cannot slide between them, rounding is at fault. The side that misses by less wins.
 		stray, before := max(b.low-argument, argument-b.high), history.stray
-		if history.stray = stray; history.slid && history.flipped == t && stray <= before {
+		trembles := sw.corner && history.flips >= 3 && t-history.flipped <= quick
+		if history.stray = stray; trembles || history.slid && history.flipped == t && stray <= before {
 			history.slack = 2 * (history.slack + stray)
 			continue
 		}

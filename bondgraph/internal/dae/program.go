@@ -35,18 +35,6 @@ type Program struct {
 	fixedStart            bool // no start depends on a variable
 }
 
-// A routine computes expressions, and solves the loops that they need on the way.
-type routine struct {
-	stages  []stage
-	last    expr.Code
-	results []int32
-}
-
-type stage struct {
-	before expr.Code
-	loop   *loop
-}
-
 // A linearised is a routine for the rates, with the Jacobian of the states and of the loops that it solves.
 type linearised struct {
 	routine
@@ -188,22 +176,6 @@ func (p *Program) characterise(rates []expr.ID) {
 	p.steep = p.steep || slices.ContainsFunc(p.rates.stages, func(st stage) bool { return !st.loop.linear })
 }
 
-// routine compiles the roots so that they rely on no other routine.
-func (c *compiler) routine(roots []expr.ID) (r routine) {
-	c.Forget(0)
-	c.components(roots, expr.OfUnknown, func(component []expr.ID) {
-		if c.err == nil && slices.ContainsFunc(component, c.isUnknown) {
-			r.stages = append(r.stages, c.stage(component))
-		}
-	})
-	r.last, r.results = c.Assemble(roots)
-	return r
-}
-
-func (s *System) isUnknown(id expr.ID) bool {
-	return s.Graph.Op(id) == expr.Name && s.Graph.Class(id) == expr.OfUnknown
-}
-
 // linearise compiles the rates, and the extra expressions too.
 func (c *compiler) linearise(rates, extra, states []expr.ID) (l linearised) {
 	l.routine = c.routine(slices.Concat(rates, extra))
@@ -215,7 +187,7 @@ func (c *compiler) linearise(rates, extra, states []expr.ID) (l linearised) {
 	for number, st := range l.stages {
 		stageOf = append(stageOf, slices.Repeat([]int{number}, len(st.loop.ids))...)
 		// In a stiff system, a state that is eliminated before its loops loses its digits. A large loop would fill the matrix.
-		for i := 0; i < len(st.loop.ids) && len(st.loop.ids) <= 16; i++ {
+		for i := 0; i < len(st.loop.ids) && (len(st.loop.ids) <= 16 || st.loop.joined); i++ {
 			early = append(early, int32(len(rates)+len(l.unknowns)+i))
 		}
 		l.unknowns, residuals = append(l.unknowns, st.loop.ids...), append(residuals, st.loop.residualIDs...)

@@ -48,8 +48,8 @@ func (t *Transfer) Bode(ctx context.Context, poles []complex128, frequencies []f
 		p := newPoint(w, t.At(complex(0, w)), curve[i].degrees)
 		bode.Decibels, bode.Degrees = append(bode.Decibels, p.decibels), append(bode.Degrees, p.degrees)
 	}
-	bode.Gain, bode.Phase = t.margins(curve)
-	return bode, nil
+	bode.Gain, bode.Phase = t.margins(ctx, curve)
+	return bode, ctx.Err()
 }
 
 type point struct{ w, decibels, degrees float64 }
@@ -125,7 +125,7 @@ func (t *Transfer) trace(ctx context.Context, grid []float64) ([]point, error) {
 	return curve, nil
 }
 
-func (t *Transfer) margins(curve []point) (gain, phase *Margin) {
+func (t *Transfer) margins(ctx context.Context, curve []point) (gain, phase *Margin) {
 	keep := func(smallest **Margin, m Margin) {
 		if *smallest == nil || math.Abs(m.Value) < math.Abs((*smallest).Value) {
 			*smallest = &m
@@ -138,6 +138,9 @@ func (t *Transfer) margins(curve []point) (gain, phase *Margin) {
 		keep(&gain, Margin{-t.beside(first.w/1e3, 0).decibels, 0})
 	}
 	for i, right := range curve[1:] {
+		if ctx.Err() != nil {
+			return nil, nil
+		}
 		left := curve[i]
 		if amplifies(left) != amplifies(right) && max(math.Abs(left.decibels), math.Abs(right.decibels)) > 1e-9 {
 			p := t.bisect(left, right, amplifies)
