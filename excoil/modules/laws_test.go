@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 
@@ -60,23 +63,48 @@ func TestOrdinaryCoilsObeyTheLaws(t *testing.T) {
 	eachCoil(ordinary, func(c coil) { obeysLaws(t, c, c.calculate(t)) })
 }
 
+// outcomes counts how calculations end, and holds each to the laws or to naming a field.
+type outcomes map[excoil.Code]int
+
+func (o outcomes) judge(t *testing.T, c coil) {
+	t.Helper()
+	result, err := c.try()
+	if refused, ok := errors.AsType[*excoil.Error](err); ok {
+		assert.NotEmpty(t, refused.Details[0].Field, c)
+		if o[refused.Code]++; refused.Code == excoil.NotConverged {
+			t.Log("no convergence:", c)
+		}
+		return
+	}
+	require.NoError(t, err)
+	obeysLaws(t, c, result)
+	o["solved"]++
+}
+
 func TestWildCoilsObeyTheLawsOrNameAField(t *testing.T) {
 	t.Parallel()
-	outcomes := map[excoil.Code]int{}
+	ends := outcomes{}
+	eachCoil(wild, func(c coil) { ends.judge(t, c) })
+	t.Log(ends)
+	assert.LessOrEqual(t, ends[excoil.NotConverged], *coilCount/1000)
+}
+
+func TestSearchesAtTheEdgesObeyTheLawsOrNameAField(t *testing.T) {
+	t.Parallel()
+	ends, choose := outcomes{}, dice{rand.New(rand.NewPCG(*coilSeed, 0))}
 	eachCoil(wild, func(c coil) {
-		result, err := c.try()
-		if refused, ok := errors.AsType[*excoil.Error](err); ok {
-			assert.NotEmpty(t, refused.Details[0].Field, c)
-			if outcomes[refused.Code]++; refused.Code == excoil.NotConverged {
-				t.Log("no convergence:", c)
-			}
+		rated, err := c.try()
+		if err != nil || rated.Results.QTotal == 0 || c.number("geometry.rows") > 12 {
 			return
 		}
-		require.NoError(t, err)
-		obeysLaws(t, c, result)
+		c = balanced(c)
+		if unknown := pick(choose, append(slices.Sorted(maps.Keys(unknowns(c.module))), "")...); unknown != "" {
+			c = c.with(fields{"mode": "SIZING", "solve_for": unknown, dutyField(c.module): 0.8 * rated.Results.QTotal})
+		}
+		ends.judge(t, c)
 	})
-	t.Log("refused:", outcomes)
-	assert.LessOrEqual(t, outcomes[excoil.NotConverged], *coilCount/1000)
+	t.Log(ends)
+	assert.LessOrEqual(t, ends[excoil.NotConverged], *coilCount/100)
 }
 
 func TestDoublingTheSegmentsMovesCapacityLittle(t *testing.T) {

@@ -84,11 +84,11 @@ func TestSizedCoilsRateBackToTheirTarget(t *testing.T) {
 				assert.Greater(t, again.QTotal, target, sizing)
 			case unknown != "rows":
 				assert.InEpsilon(t, target, again.QTotal, 5e-4, sizing)
-			case (rows-1)*sized.Geometry.TubesPerRow >= int(c.number("circuitry.circuits")):
-				assert.Less(t, c.with(fields{input: rows - 1}).rate(t).QTotal, target, sizing)
-				fallthrough
 			default:
 				assert.GreaterOrEqual(t, again.QTotal, target*(1-1e-4), sizing)
+				for fewer := rows - 1; fewer*sized.Geometry.TubesPerRow >= int(c.number("circuitry.circuits")); fewer-- {
+					assert.Less(t, c.with(fields{input: fewer}).rate(t).QTotal, target, sizing)
+				}
 			}
 		}
 	})

@@ -83,7 +83,7 @@ const MostCells = 1 << 19
 func (s *Solver) Reset() { s.solved, s.Sweeps = false, 0 }
 
 // Small reports that the solver holds little enough memory to be worth keeping.
-func (s *Solver) Small() bool { return cap(s.state) < 1<<14 }
+func (s *Solver) Small() bool { return cap(s.state) < 1<<16 }
 
 // Solve rates a coil. It starts from its last solution when that had the same
 // network and segments. The result is valid until the next call.

@@ -15,18 +15,17 @@ const MaxDepth = 24
 // g(x) with the weights that make their residuals cancel best (Walker and Ni,
 // SIAM J. Numer. Anal. 49 (2011) 1715).
 type Anderson struct {
-	size, depth int
+	depth int
 	// The history is a ring of differences between successive images and residuals.
-	images, residuals       []float64
+	images, residuals       [MaxDepth][]float64
 	lastImage, lastResidual []float64
 	stored                  int // differences since the last restart; -1 before the first image
 	gram, factor            [MaxDepth][MaxDepth]float64
 }
 
-// Reset starts a new iteration on vectors of the given size.
-func (a *Anderson) Reset(size, depth int) {
-	a.size, a.depth = size, min(depth, MaxDepth)
-	a.images, a.residuals = a.images[:0], a.residuals[:0]
+// Reset starts a new iteration, with a history of the given depth.
+func (a *Anderson) Reset(depth int) {
+	a.depth = min(depth, MaxDepth)
 	a.Restart()
 }
 
@@ -44,29 +43,25 @@ func (a *Anderson) Next(image, residual []float64) {
 	var weights [MaxDepth]float64
 	kept := min(a.stored, a.depth)
 	for i := range kept {
-		weights[i] = floats.Dot(a.column(a.residuals, i), residual)
+		weights[i] = floats.Dot(a.residuals[i], residual)
 	}
 	// The ridge keeps the weights under about 16, for a residual that hardly changes while a front travels.
 	const ridge = 1e-3
 	a.solve(weights[:kept], ridge*floats.Dot(residual, residual))
 	for i, weight := range weights[:kept] {
-		floats.AddScaled(image, -weight, a.column(a.images, i))
+		floats.AddScaled(image, -weight, a.images[i])
 	}
-}
-
-func (a *Anderson) column(history []float64, i int) []float64 {
-	return history[i*a.size : (i+1)*a.size]
 }
 
 func (a *Anderson) record(image, residual []float64) {
 	slot := (a.stored - 1) % a.depth
-	if len(a.images) == slot*a.size { // memory grows with the iterations that are needed
-		a.images, a.residuals = append(a.images, image...), append(a.residuals, residual...)
-	}
-	floats.SubTo(a.column(a.images, slot), image, a.lastImage)
-	newest := floats.SubTo(a.column(a.residuals, slot), residual, a.lastResidual)
+	// Memory grows with the iterations that are needed.
+	a.images[slot], a.residuals[slot] = append(a.images[slot][:0], image...), append(a.residuals[slot][:0], residual...)
+	floats.Sub(a.images[slot], a.lastImage)
+	newest := a.residuals[slot]
+	floats.Sub(newest, a.lastResidual)
 	for i := range min(a.stored, a.depth) {
-		dot := floats.Dot(newest, a.column(a.residuals, i))
+		dot := floats.Dot(newest, a.residuals[i])
 		a.gram[slot][i], a.gram[i][slot] = dot, dot
 	}
 }

@@ -15,7 +15,7 @@ import (
 func TestAndersonSolvesASlowIteration(t *testing.T) {
 	const n = 20
 	var a Anderson
-	a.Reset(n, MaxDepth)
+	a.Reset(MaxDepth)
 	x, image, residual := make([]float64, n+2), make([]float64, n), make([]float64, n)
 	x[n+1] = 1
 	for range 60 {

@@ -114,7 +114,7 @@ func (j *Job) loadNetwork() {
 	}
 	j.Network, j.Segments = network, j.coil.Solver.Segments
 	if j.Segments == 0 {
-		j.Segments = defaultSegments(network) << j.doublings
+		j.Segments = defaultSegments(network)
 	}
 }
 

@@ -48,7 +48,6 @@ type Job struct {
 	solution   *engine.Solution
 	stalls     int
 	searches   int
-	doublings  int // of the default segments
 	flowSearch *search
 	fanSearch  *search
 }
@@ -191,14 +190,20 @@ func (j *Job) Run(ctx context.Context, finish func(*excoil.Performance)) (*excoi
 	j.solver = borrowSolver()
 	defer func() { returnSolver(j.solver) }()
 
-	calculate := j.operate
-	if j.Mode == excoil.Sizing {
-		calculate = j.size
-	}
-	if err := j.finelyEnough(ctx, calculate); err != nil {
+	if err := j.calculate(ctx); err != nil {
 		return nil, j.explain(err)
 	}
 	return j.report(finish), nil
+}
+
+func (j *Job) calculate(ctx context.Context) error {
+	switch j.Unknown { //nolint:exhaustive // The rest are all continuous.
+	case "", excoil.Nothing:
+		return j.finelyEnough(ctx, j.operate)
+	case excoil.Rows:
+		return j.sizeRows(ctx)
+	}
+	return j.finelyEnough(ctx, j.size)
 }
 
 // rate runs the engine once.

@@ -17,7 +17,7 @@ func (j *Job) sizeRows(ctx context.Context) error {
 	fewest := (c.Circuits*max(c.Passes, 1) + g.TubesPerRow - 1) / g.TubesPerRow
 	reaches := func(rows int) bool {
 		j.loadRows(rows)
-		return !j.fallsShort(ctx) && j.operate(ctx) == nil && j.Target.Progress(j.solution) >= 1-engine.Tolerance
+		return !j.fallsShort(ctx) && j.finelyEnough(ctx, j.operate) == nil && j.Target.Progress(j.solution) >= 1-engine.Tolerance
 	}
 
 	tried := []int{fewest - 1, fewest}
@@ -41,7 +41,19 @@ func (j *Job) sizeRows(ctx context.Context) error {
 		return ctx.Err()
 	}
 	j.loadRows(enough)
-	return j.operate(ctx)
+	return j.finelyEnough(ctx, j.operate)
+}
+
+// fallsShort rates roughly, to tell whether the coil plainly misses the target.
+func (j *Job) fallsShort(ctx context.Context) bool {
+	const plainly = 0.99
+	goal, rate := j.Target, j.operate
+	if j.flowIsImplied() {
+		goal, rate = j.Outlet, j.rateImplied
+	}
+	j.Leeway = goal.leeway
+	defer func() { j.Leeway = nil }()
+	return rate(ctx) == nil && max(goal.Progress(j.solution), j.Target.Progress(j.solution)) < plainly
 }
 
 func (j *Job) loadRows(rows int) {
@@ -58,7 +70,7 @@ func (j *Job) missedRows(ctx context.Context, tried []int) error {
 	var best float64
 	for _, rows := range tried {
 		j.loadRows(rows)
-		if err := j.operate(ctx); err != nil {
+		if err := j.finelyEnough(ctx, j.operate); err != nil {
 			failure = cmp.Or(failure, err)
 		} else if progress := j.Target.Progress(j.solution); progress >= 1-engine.Tolerance {
 			return nil

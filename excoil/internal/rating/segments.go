@@ -19,8 +19,10 @@ func defaultSegments(n *circuit.Network) int {
 // finelyEnough calculates, with the default segments doubled for as long as that matters.
 func (j *Job) finelyEnough(ctx context.Context, calculate func(context.Context) error) error {
 	const mostDoublings = 4
-	for warnings := j.warnings; ; j.warnings = warnings {
-		if err := calculate(ctx); err != nil || j.doublings == mostDoublings || !j.isPinched() {
+	warnings := j.warnings
+	for doublings := 0; ; doublings++ {
+		j.warnings = warnings
+		if err := calculate(ctx); err != nil || doublings == mostDoublings || !j.isPinched() {
 			return err
 		}
 		if doubled, err := j.doubleIfItMatters(ctx); !doubled {
@@ -52,6 +54,5 @@ func (j *Job) doubleIfItMatters(ctx context.Context) (doubled bool, err error) {
 	finer.solver.Sweeps += j.solver.Sweeps
 	j.solver, finer.solver = finer.solver, j.solver
 	j.Problem, j.solution, j.searches, j.flowSearch = finer.Problem, finer.solution, finer.searches, nil
-	j.doublings++
 	return true, nil
 }

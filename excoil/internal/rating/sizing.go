@@ -21,13 +21,8 @@ const (
 // sizingTolerance leaves room for the error of the search for the flow within it.
 const sizingTolerance = 3 * engine.Tolerance
 
+// size meets the target with a continuous unknown.
 func (j *Job) size(ctx context.Context) error {
-	if j.Unknown == excoil.Rows {
-		return j.sizeRows(ctx)
-	}
-	if j.Unknown == excoil.Nothing {
-		return j.operate(ctx)
-	}
 	v := j.variable()
 	if j.flowIsImplied() && j.meetAtImpliedFlow(ctx, v) {
 		return nil
@@ -74,18 +69,6 @@ func (j *Job) meetAtImpliedFlow(ctx context.Context, v *Variable) (met bool) {
 	}
 	v.Guess = math.Exp(s.Start)
 	return true
-}
-
-// fallsShort rates roughly, to tell whether the coil plainly misses the target.
-func (j *Job) fallsShort(ctx context.Context) bool {
-	const plainly = 0.99
-	goal, rate := j.Target, j.operate
-	if j.flowIsImplied() {
-		goal, rate = j.Outlet, j.rateImplied
-	}
-	j.Leeway = goal.leeway
-	defer func() { j.Leeway = nil }()
-	return rate(ctx) == nil && max(goal.Progress(j.solution), j.Target.Progress(j.solution)) < plainly
 }
 
 func (j *Job) variable() *Variable {
