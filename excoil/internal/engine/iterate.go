@@ -19,7 +19,7 @@ const mostSweeps, patience, hopeless = 1000, 8, 200
 // iterate sweeps until the state stands still.
 func (s *Solver) iterate(ctx context.Context) error {
 	const historyBudget = 4 << 20 // numbers
-	s.anderson.Reset(len(s.state), max(historyBudget/len(s.state), 3))
+	s.anderson.Reset(max(historyBudget/len(s.state), 3))
 	best, sinceBest, weighed, stride := infinity, 0, 0.0, 1.0
 	for sweep := 0; sweep < mostSweeps && sinceBest < hopeless; sweep++ {
 		s.project()
