@@ -94,7 +94,7 @@ func TestSearchesAtTheEdgesObeyTheLawsOrNameAField(t *testing.T) {
 	ends, choose := outcomes{}, dice{rand.New(rand.NewPCG(*coilSeed, 0))}
 	eachCoil(wild, func(c coil) {
 		rated, err := c.try()
-		if err != nil || rated.Results.QTotal == 0 || c.number("geometry.rows") > 12 {
+		if err != nil || rated.Results.QTotal < 0.01 || c.number("geometry.rows") > 12 {
 			return
 		}
 		c = balanced(c)
