@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -38,6 +39,10 @@ func allTools(timeout time.Duration) (tools []mcpserver.Tool) {
 	return tools
 }
 
+// The MCP SDK leaves much garbage for each call. A block of this size is never
+// touched, so it takes no memory, but it makes the collector run less often.
+const heapFloor = 32 << 20
+
 func mcpCommand() *cobra.Command {
 	var only string
 	limits := mcpserver.PublicLimits()
@@ -65,6 +70,7 @@ func mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer runtime.KeepAlive(make([]byte, heapFloor))
 			options := mcpserver.Options{Instructions: strings.Join(instructions, "\n"), Gate: gate}
 			return mcpserver.ServeStdio(cmd.Context(), tools, cmd.InOrStdin(), cmd.OutOrStdout(), options)
 		},

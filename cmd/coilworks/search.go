@@ -187,6 +187,6 @@ func (c betterCircuits) print(p *page, terms *units.Terms) {
 	p.list("Notes", c.Notes)
 }
 
-func (c betterCircuits) best(given design.Case) (design.Case, error) {
+func (c betterCircuits) best(given design.Case) (design.Case, error) { //nolint:unparam // A finding may refuse.
 	return withGroup(given, "circuitry", c.Circuitry), nil
 }
