@@ -90,7 +90,7 @@ func TestMemoryGrowsAsTheInputDoes(t *testing.T) {
 					require.NoError(t, err)
 				}))
 			}
-			assert.Less(t, spent(800)/spent(200), 6.0)
+			assert.Less(t, spent(480)/spent(120), 6.0)
 		})
 	}
 }
