@@ -1,6 +1,9 @@
 package excoil
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Code classifies an [Error].
 type Code string
@@ -50,6 +53,11 @@ func NewError(code Code, details ...Detail) *Error {
 		}
 	}
 	return &Error{Code: code, Message: strings.Join(lines, "; "), Details: details}
+}
+
+// Errorf returns the error of one field.
+func Errorf(code Code, field, format string, args ...any) *Error {
+	return NewError(code, Detail{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
 // Stopped returns the error of a calculation whose context ended with the given cause.

@@ -7,14 +7,13 @@ package chart
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/design"
 	"github.com/coilworks/coilworks/excoil/fluid"
-	"github.com/coilworks/coilworks/excoil/internal/given"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/excoil/refrigerant"
 	"github.com/coilworks/coilworks/internal/input"
@@ -132,23 +131,17 @@ func (c *Coil) Draw(o Options) ([]byte, error) {
 }
 
 func (c *Coil) check(o Options) error {
-	details := given.Details(input.Check(&o))
-	refuse := func(field, format string, args ...any) {
-		details = append(details, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
-	}
+	found := fault.Of(input.Check(&o))
 	if n := len(c.Result.Results.Circuits); o.Circuit > n {
-		refuse("circuit", "is %d, but the coil has only %d", o.Circuit, n)
+		found.Add(excoil.InvalidInput, "circuit", "is %d, but the coil has only %d", o.Circuit, n)
 	}
 	if c.table == nil && o.Kind == PH {
-		refuse("kind", "ph needs a refrigerant or steam, and %s has a liquid in its tubes; profile shows a liquid's temperature and pressure", c.Result.Module)
+		found.Add(excoil.InvalidInput, "kind", "ph needs a refrigerant or steam, and %s has a liquid in its tubes; profile shows a liquid's temperature and pressure", c.Result.Module)
 	}
 	if o.ColorBy == Quality && !c.changesPhase() {
-		refuse("color_by", "cannot be quality, since the fluid in this coil does not change phase")
+		found.Add(excoil.InvalidInput, "color_by", "cannot be quality, since the fluid in this coil does not change phase")
 	}
-	if details != nil {
-		return excoil.NewError(excoil.InvalidInput, details...)
-	}
-	return nil
+	return found.Err()
 }
 
 // changesPhase is false for a liquid and for a gas cooler.

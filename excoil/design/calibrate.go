@@ -135,9 +135,9 @@ func Calibrate(ctx context.Context, c Calibration) (*Fit, error) {
 func (c Calibration) tests() ([]test, error) {
 	switch n := len(c.Points); {
 	case n == 0:
-		return nil, refuse(excoil.InvalidInput, "points", "needs at least one test point")
+		return nil, excoil.Errorf(excoil.InvalidInput, "points", "needs at least one test point")
 	case n > MostTestPoints:
-		return nil, refuse(excoil.LimitExceeded, "points", "exceed the limit of %d", MostTestPoints)
+		return nil, excoil.Errorf(excoil.LimitExceeded, "points", "exceed the limit of %d", MostTestPoints)
 	}
 	base, err := newSeries(c.Case)
 	if err != nil {

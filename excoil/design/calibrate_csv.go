@@ -42,7 +42,7 @@ func ReadTestPoints(c Case, rows io.Reader, decimal Decimal) (points []TestPoint
 			return nil, nil, err
 		}
 		if len(records) == MostTestPoints {
-			return nil, nil, refuse(excoil.LimitExceeded, "", "line %d: the points exceed the limit of %d", r.line, MostTestPoints)
+			return nil, nil, excoil.Errorf(excoil.LimitExceeded, "", "line %d: the points exceed the limit of %d", r.line, MostTestPoints)
 		}
 		g.learn(r)
 		for place := range measured {

@@ -74,7 +74,7 @@ func newModel(tests []test, fit []string) (*model, error) {
 	}
 	for _, name := range fit {
 		if !slices.Contains(factorPaths[:], "factors."+name) {
-			return nil, refuse(excoil.InvalidInput, "fit", "must be h_air, h_tube, dP_air or dP_tube, not %q", clip(name))
+			return nil, excoil.Errorf(excoil.InvalidInput, "fit", "must be h_air, h_tube, dP_air or dP_tube, not %q", clip(name))
 		}
 	}
 	return m, nil
@@ -175,7 +175,7 @@ func (m *model) fit(ctx context.Context, from logFactors) (*state, error) {
 		}
 		s = better
 	}
-	return nil, refuse(excoil.NotConverged, "fit", "the factors do not settle: fit fewer of them")
+	return nil, excoil.Errorf(excoil.NotConverged, "fit", "the factors do not settle: fit fewer of them")
 }
 
 // improve halves a step until it lowers the cost. It returns nil at the minimum.
@@ -183,7 +183,7 @@ func (m *model) improve(ctx context.Context, s *state) (*state, error) {
 	const longest, shortest, leastGain = 0.5, 1e-4, 1e-4
 	var step mat.VecDense
 	if err := step.SolveVec(s.slopes, mat.NewVecDense(len(s.misfits), s.misfits)); err != nil {
-		return nil, refuse(excoil.NotConverged, "uncertainty", "differs too widely among the quantities to weigh them")
+		return nil, excoil.Errorf(excoil.NotConverged, "uncertainty", "differs too widely among the quantities to weigh them")
 	}
 	length := mat.Norm(&step, math.Inf(1))
 	for share := min(1, longest/length); share*length > shortest; share /= 2 {

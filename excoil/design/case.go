@@ -5,11 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/coilworks/coilworks/excoil"
-	"github.com/coilworks/coilworks/excoil/internal/given"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/input"
 	"github.com/coilworks/coilworks/internal/parallel"
@@ -24,7 +22,7 @@ type Case struct {
 
 // ParseCase reads a case file, whose inputs need not be complete. It fails with an [*excoil.Error].
 func ParseCase(text []byte) (c Case, err error) {
-	return c, refusal(input.Merge(input.Decode(text, &c), input.Check(&c)))
+	return c, fault.Of(input.Merge(input.Decode(text, &c), input.Check(&c))).Err()
 }
 
 // Calculate is [modules.Calculate] with its errors worded in the case's units. The result is in SI.
@@ -40,25 +38,11 @@ func Calculate(ctx context.Context, c Case) (*excoil.Result, error) {
 
 // checked holds a request to its tags and fills its defaults.
 func checked(request any) error {
-	if err := refusal(input.Check(request)); err != nil {
+	if err := fault.Of(input.Check(request)).Err(); err != nil {
 		return err
 	}
 	input.Fill(request)
 	return nil
-}
-
-func refusal(problems []input.Problem) error {
-	switch {
-	case len(problems) == 0:
-		return nil
-	case slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Limit }):
-		return excoil.NewError(excoil.LimitExceeded, given.Details(problems)...)
-	}
-	return excoil.NewError(excoil.InvalidInput, given.Details(problems)...)
-}
-
-func refuse(code excoil.Code, field, format string, args ...any) error {
-	return excoil.NewError(code, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
 // codeOf is empty for an error that is not a coil's.

@@ -52,11 +52,11 @@ func (c Choices) spreadOut(base draft) (densities []any, families []family, err 
 		trade.Patterns = nil
 	}
 	if c.Patterns == nil && trade.Patterns != nil && !base.has("geometry.tube_pattern") && base.has("geometry.tubes_per_row") {
-		return nil, nil, refuse(excoil.InvalidInput, "geometry.tubes_per_row",
+		return nil, nil, excoil.Errorf(excoil.InvalidInput, "geometry.tubes_per_row",
 			"fixes no face while the tube pattern is open: give fin_height_m in its place, or a tube_pattern")
 	}
 	if len(c.Patterns) > 1 && base.has("geometry.tube_od_m") {
-		return nil, nil, refuse(excoil.InvalidInput, "geometry.tube_od_m",
+		return nil, nil, excoil.Errorf(excoil.InvalidInput, "geometry.tube_od_m",
 			"would put one tube on the pitches of every pattern: leave it out, or choose one tube_pattern")
 	}
 	densities = valuesOf(base, "geometry.fpi", c.FPI, trade.FPI)
@@ -74,7 +74,7 @@ func (c Choices) spreadOut(base draft) (densities []any, families []family, err 
 			slices.Reverse(f)
 		}
 		if count += len(f) * len(densities); count > mostCandidates {
-			return nil, nil, refuse(excoil.LimitExceeded, "choices", "give more than %d candidates; shorten the lists", mostCandidates)
+			return nil, nil, excoil.Errorf(excoil.LimitExceeded, "choices", "give more than %d candidates; shorten the lists", mostCandidates)
 		}
 		families = append(families, f)
 	}

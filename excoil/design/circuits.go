@@ -75,10 +75,10 @@ func OptimizeCircuits(ctx context.Context, s CircuitSearch) (*Circuits, error) {
 
 func (s *CircuitSearch) search(ctx context.Context, base draft) (*Circuits, error) {
 	if base.text("mode") == string(excoil.Sizing) {
-		return nil, refuse(excoil.InvalidInput, "mode", "must be RATING or BALANCE: size the coil first, then search its circuits")
+		return nil, excoil.Errorf(excoil.InvalidInput, "mode", "must be RATING or BALANCE: size the coil first, then search its circuits")
 	}
 	if g := base.dimensions(); g.Rows*g.TubesPerRow > mostSearchedTubes {
-		return nil, cmp.Or(base.validate(), refuse(excoil.LimitExceeded, "geometry.tubes_per_row",
+		return nil, cmp.Or[error](base.validate(), excoil.Errorf(excoil.LimitExceeded, "geometry.tubes_per_row",
 			"gives %d tubes, and circuits are searched for at most %d", g.Rows*g.TubesPerRow, mostSearchedTubes))
 	}
 	given, err := base.with("solver.tube_states", true).calculate(ctx)
@@ -118,7 +118,7 @@ func (c *climber) answer(ctx context.Context, given *excoil.Result, best attempt
 	switch {
 	case min(own.excess, best.excess) > 0:
 		breach := c.Limits.worst(&slices.MinFunc([]attempt{own, best}, compareAttempts).result.Results)
-		return nil, refuse(excoil.Unreachable, "limits."+breach.Limit, "cannot be kept: the nearest circuits found break it by %.3g %%", 100*breach.excess)
+		return nil, excoil.Errorf(excoil.Unreachable, "limits."+breach.Limit, "cannot be kept: the nearest circuits found break it by %.3g %%", 100*breach.excess)
 	case compareAttempts(best, own) >= 0:
 		notes = append(notes, "No buildable circuits were found that do more than those given.")
 	default:

@@ -102,7 +102,7 @@ func (s *series) open(rows io.Reader, decimal Decimal, claimed func(name string)
 	}
 	const mostColumns = 256
 	if len(file.header) > mostColumns {
-		return nil, refuse(excoil.LimitExceeded, "columns", "exceed the limit of 256")
+		return nil, excoil.Errorf(excoil.LimitExceeded, "columns", "exceed the limit of 256")
 	}
 	g := &grid{series: s, sheet: file}
 	for i, name := range file.header {

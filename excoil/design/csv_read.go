@@ -171,5 +171,5 @@ func (m *meteredReader) Read(p []byte) (int, error) {
 }
 
 func fileFault(format string, args ...any) error {
-	return refuse(excoil.InvalidInput, "", format, args...)
+	return excoil.Errorf(excoil.InvalidInput, "", format, args...)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/internal/given"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/input"
@@ -34,7 +35,7 @@ func newDraft(c Case) (draft, error) {
 	inputs := m.ToSI(c.Inputs, d.terms)
 	if d.inputs = input.ParseTree(inputs); d.inputs == nil {
 		problems := input.Decode(inputs, reflect.New(m.Input).Interface())
-		return draft{}, cmp.Or(modules.Restate(refusal(problems), d.terms), refuse(excoil.InvalidInput, "inputs", "must be an object"))
+		return draft{}, cmp.Or[error](modules.Restate(fault.Of(problems).Err(), d.terms), excoil.Errorf(excoil.InvalidInput, "inputs", "must be an object"))
 	}
 	return d, nil
 }
@@ -130,8 +131,8 @@ func (d draft) checkFixed(varies func(path string) bool) error {
 		return nil
 	}
 	in := reflect.New(m.Input).Interface()
-	return refusal(slices.DeleteFunc(input.Merge(input.Decode(inputs, in), input.Check(in)), func(p input.Problem) bool {
+	return fault.Of(slices.DeleteFunc(input.Merge(input.Decode(inputs, in), input.Check(in)), func(p input.Problem) bool {
 		// A module forgives some spellings that its tags do not.
 		return varies(p.Field) || !slices.ContainsFunc(refused.Details, func(d excoil.Detail) bool { return d.Field == p.Field })
-	}))
+	})).Err()
 }

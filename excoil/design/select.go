@@ -66,7 +66,7 @@ func Select(ctx context.Context, s Selection) (*Shortlist, error) {
 
 func (s *Selection) search(ctx context.Context, base draft) (*Shortlist, error) {
 	if base.inputs.Get("solver.tube_states") == true {
-		return nil, refuse(excoil.InvalidInput, "solver.tube_states", "is too much for a list of coils: add it to the inputs of one candidate, and rate those")
+		return nil, excoil.Errorf(excoil.InvalidInput, "solver.tube_states", "is too much for a list of coils: add it to the inputs of one candidate, and rate those")
 	}
 	field, err := newField(s, base.with("mode", excoil.Sizing).with("solve_for", excoil.Nothing))
 	if err != nil {

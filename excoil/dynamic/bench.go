@@ -43,7 +43,7 @@ func newBench(ctx context.Context, module string, inputs json.RawMessage) (*benc
 	d := &result.Results
 	const leastDifference = 0.1 // K
 	if math.Abs(d.Tube.TIn-d.Air.TIn) < leastDifference {
-		return nil, refuse(excoil.InvalidInput, "air.T_in_C", "is within %g K of the fluid, so there is no duty to fit a model to", leastDifference)
+		return nil, excoil.Errorf(excoil.InvalidInput, "air.T_in_C", "is within %g K of the fluid, so there is no duty to fit a model to", leastDifference)
 	}
 	b := &bench{module: result.Module, design: d, warnings: result.Warnings, rated: map[trial]*excoil.Performance{atLoad(1): d}}
 
@@ -58,7 +58,7 @@ func newBench(ctx context.Context, module string, inputs json.RawMessage) (*benc
 	}
 	var liquids struct{ Water, Fluid excoil.Glycol }
 	if err := json.Unmarshal(inputs, &liquids); err != nil {
-		return nil, refuse(excoil.InvalidInput, "", "%v", err)
+		return nil, excoil.Errorf(excoil.InvalidInput, "", "%v", err)
 	}
 	if b.tube = "water"; b.module == excoil.DryCooler {
 		b.tube = "fluid"

@@ -15,7 +15,7 @@ import (
 
 	"github.com/coilworks/coilworks/bondgraph"
 	"github.com/coilworks/coilworks/excoil"
-	"github.com/coilworks/coilworks/excoil/internal/given"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/input"
 )
@@ -57,8 +57,8 @@ type Fit struct {
 // the rated duty from 20 to 120 % of the fluid flow. A coil for which it would not is
 // refused as [excoil.NotConverged]. Every error is an [*excoil.Error].
 func ToBGIF(ctx context.Context, r Request) (*Result, error) {
-	if details := given.Details(input.Check(&r)); details != nil {
-		return nil, excoil.NewError(excoil.InvalidInput, details...)
+	if err := fault.Of(input.Check(&r)).Err(); err != nil {
+		return nil, err
 	}
 	bench, err := newBench(ctx, r.Module, r.Inputs)
 	if err != nil {

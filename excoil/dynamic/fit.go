@@ -46,7 +46,7 @@ func fitModel(ctx context.Context, b *bench) (*model, Fit, error) {
 	}
 	// The margin is for what lies between the flows that were checked.
 	if shortfall(fit) > 0.9 {
-		return nil, Fit{}, refuse(excoil.NotConverged, "", "no dynamic model follows this coil's rating closely enough: the best is off by %.2g K at the design point "+
+		return nil, Fit{}, excoil.Errorf(excoil.NotConverged, "", "no dynamic model follows this coil's rating closely enough: the best is off by %.2g K at the design point "+
 			"and by %.2g %% of the duty at part flow, where %g K and %g %% are allowed", fit.DesignError, fit.DutyError, designTolerance, 100*dutyTolerance)
 	}
 	err := (&fitter{model: best, bench: b}).fitAir(ctx)
@@ -307,8 +307,4 @@ func solve(f func(float64) float64, search numeric.Search) float64 {
 func narrowRange(fit Fit) excoil.Warning {
 	return excoil.Warning{Code: "narrow_fit", Message: fmt.Sprintf("The coil has a rating only from %.0f to %.0f %% of its fluid flow, "+
 		"as when a liquid would freeze or steam under vacuum would choke. Beyond that the component is not checked.", fit.LeastFlow, fit.MostFlow)}
-}
-
-func refuse(code excoil.Code, field, format string, args ...any) error {
-	return excoil.NewError(code, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
 }

@@ -117,7 +117,7 @@ func (p *plant) sizeValve() error {
 	unitDrop := 1e5 * p.density / 1000 * hourly * hourly // across a valve of unit Kvs
 	switch {
 	case p.steam && (p.Kvs != 0 || p.Authority != 0):
-		return refuse(excoil.InvalidInput, "loop", "takes no valve_Kvs, valve_Cv or valve_authority for steam, whose flow is taken to follow the valve's opening alone")
+		return excoil.Errorf(excoil.InvalidInput, "loop", "takes no valve_Kvs, valve_Cv or valve_authority for steam, whose flow is taken to follow the valve's opening alone")
 	case p.steam || p.Authority == 1:
 		p.valveDrop = tube.PressureDrop
 	case p.Kvs != 0:
@@ -159,14 +159,14 @@ func (p *plant) findRest() error {
 	if p.Load != nil {
 		low, high := p.met(least), p.met(most)
 		if *p.Load < low || *p.Load > high {
-			return refuse(excoil.Unreachable, "loop.load_W", "is beyond the valve's control: at this set point, 2 to 99 %% of the flow meet %.5g W to %.5g W", low, high)
+			return excoil.Errorf(excoil.Unreachable, "loop.load_W", "is beyond the valve's control: at this set point, 2 to 99 %% of the flow meet %.5g W to %.5g W", low, high)
 		}
 		share = solve(func(share float64) float64 { return (p.met(share) - *p.Load) / (high - low) },
 			numeric.Search{Lo: least, Hi: most, Start: share, Slope: 1, Tolerance: 1e-8})
 	}
 	p.Flow, p.Load, p.rest = 100*share, new(p.met(share)), p.throttled(share)
 	if !(p.slope(0.99) > 0) {
-		return refuse(excoil.Unreachable, "loop", "cannot control at %.3g %% of the flow, where more flow gives no more sensible duty", p.Flow)
+		return excoil.Errorf(excoil.Unreachable, "loop", "cannot control at %.3g %% of the flow, where more flow gives no more sensible duty", p.Flow)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/coilworks/coilworks/excoil/drycooler"
 	"github.com/coilworks/coilworks/excoil/dxcond"
 	"github.com/coilworks/coilworks/excoil/dxevap"
-	"github.com/coilworks/coilworks/excoil/internal/rating"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/steam"
 	"github.com/coilworks/coilworks/excoil/water"
 	"github.com/coilworks/coilworks/internal/input"
@@ -66,7 +66,7 @@ func Lookup(name string) (Module, error) {
 	if likely := input.Suggest(name, names); likely != "" {
 		message += "; did you mean " + likely + "?"
 	}
-	return Module{}, excoil.NewError(excoil.UnsupportedModule, excoil.Detail{Field: "module", Message: message})
+	return Module{}, excoil.Errorf(excoil.UnsupportedModule, "module", "%s", message)
 }
 
 // Calculate runs a module on its inputs, any of which may be in inch-pound
@@ -126,11 +126,5 @@ func refusal(decoding, tagged []input.Problem, validation error) error {
 			others = append(others, input.Problem{Field: d.Field, Message: d.Message})
 		}
 	}
-	code := excoil.InvalidInput
-	var details []excoil.Detail
-	for _, p := range input.Merge(decoding, slices.Concat(tagged, others)) {
-		code = rating.Graver(code, rating.CodeOf(p))
-		details = append(details, excoil.Detail{Field: p.Field, Message: p.Message})
-	}
-	return excoil.NewError(code, details...)
+	return fault.Of(input.Merge(decoding, slices.Concat(tagged, others))).Err()
 }

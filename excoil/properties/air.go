@@ -32,10 +32,10 @@ func (q *Query) checkAir() []input.Problem {
 func (q *Query) air() (*State, error) {
 	t := *q.T
 	if q.P < minAirPressure || q.P > maxAirPressure {
-		return nil, fault(excoil.OutOfRange, "P_Pa", "air has data from %g to %g Pa, not at %g", minAirPressure, maxAirPressure, q.P)
+		return nil, excoil.Errorf(excoil.OutOfRange, "P_Pa", "air has data from %g to %g Pa, not at %g", minAirPressure, maxAirPressure, q.P)
 	}
 	if t < fluid.MinAirTemperature || t > fluid.MaxAirTemperature {
-		return nil, fault(excoil.OutOfRange, "T_C", "air has data from %d to %d °C, not at %g", fluid.MinAirTemperature, fluid.MaxAirTemperature, t)
+		return nil, excoil.Errorf(excoil.OutOfRange, "T_C", "air has data from %d to %d °C, not at %g", fluid.MinAirTemperature, fluid.MaxAirTemperature, t)
 	}
 	air := fluid.NewAtmosphere(q.P)
 	w, err := q.humidityRatio(&air)
@@ -59,9 +59,9 @@ func (q *Query) humidityRatio(air *fluid.Atmosphere) (float64, error) {
 	w, err := humidity.Ratio(air, *q.T)
 	switch {
 	case err != nil:
-		return 0, fault(excoil.InvalidInput, field, "%v", err)
+		return 0, excoil.Errorf(excoil.InvalidInput, field, "%v", err)
 	case w > fluid.MaxHumidityRatio:
-		return 0, fault(excoil.OutOfRange, field, "is more vapour than air at %g Pa can hold", air.P)
+		return 0, excoil.Errorf(excoil.OutOfRange, field, "is more vapour than air at %g Pa can hold", air.P)
 	}
 	return w, nil
 }

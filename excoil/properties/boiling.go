@@ -41,13 +41,13 @@ func (q *Query) boiling(table *fluid.Table) (*State, error) {
 			return nil, err
 		}
 	} else if !table.Isobar(q.P, &isobar) {
-		return nil, fault(excoil.OutOfRange, "P_Pa", "%s has data %s, not at %g Pa", table.Name, pressureRanges(table), q.P)
+		return nil, excoil.Errorf(excoil.OutOfRange, "P_Pa", "%s has data %s, not at %g Pa", table.Name, pressureRanges(table), q.P)
 	}
 	s := &State{Fluid: table.Name, P: isobar.P}
 	field, ok := "h_J_kg", true
 	switch {
 	case q.X != nil && isobar.Supercritical:
-		return nil, fault(excoil.OutOfRange, "x", "%s does not boil above its critical pressure of %.0f Pa", table.Name, table.PCritical)
+		return nil, excoil.Errorf(excoil.OutOfRange, "x", "%s does not boil above its critical pressure of %.0f Pa", table.Name, table.PCritical)
 	case q.X != nil && *q.X == 1:
 		s.H = isobar.HVapor
 	case q.X != nil:
@@ -55,13 +55,13 @@ func (q *Query) boiling(table *fluid.Table) (*State, error) {
 	case q.H != nil:
 		s.H = *q.H
 	case !isobar.Supercritical && max(math.Abs(*q.T-isobar.Liquid.T), math.Abs(*q.T-isobar.Vapor.T)) < sameTemperature:
-		return nil, fault(excoil.InvalidInput, "T_C", "is the boiling point at this pressure, and does not fix the state; give x in its place")
+		return nil, excoil.Errorf(excoil.InvalidInput, "T_C", "is the boiling point at this pressure, and does not fix the state; give x in its place")
 	default:
 		field = "T_C"
 		s.H, ok = isobar.EnthalpyAtTemperature(*q.T)
 	}
 	if !ok || !s.placeOn(&isobar) {
-		return nil, fault(excoil.OutOfRange, field, "lies outside the data of %s, which run from %.4g to %.4g °C", table.Name, table.TMin, table.TMax)
+		return nil, excoil.Errorf(excoil.OutOfRange, field, "lies outside the data of %s, which run from %.4g to %.4g °C", table.Name, table.TMin, table.TMax)
 	}
 	if q.T != nil {
 		s.T = *q.T
@@ -111,7 +111,7 @@ func saturate(table *fluid.Table, t, x float64, isobar *fluid.Isobar) error {
 	}
 	low, high := table.PMin, table.PMax
 	if coldest, hottest := at(low), at(high); t < coldest-sameTemperature || t > hottest+sameTemperature {
-		return fault(excoil.OutOfRange, "T_C", "%s has data at x = %g from %.2f to %.2f °C, not at %g", table.Name, x, coldest, hottest, t)
+		return excoil.Errorf(excoil.OutOfRange, "T_C", "%s has data at x = %g from %.2f to %.2f °C, not at %g", table.Name, x, coldest, hottest, t)
 	}
 	for high > low*(1+1e-13) {
 		if middle := math.Sqrt(low * high); at(middle) < t {

@@ -18,17 +18,17 @@ func (q *Query) checkLiquid() []input.Problem {
 func (q *Query) liquid() (*State, error) {
 	liquid, fraction, err := given.Liquid(q.Glycol)
 	if err != nil {
-		return nil, fault(excoil.OutOfRange, "glycol_pct", "%v", err)
+		return nil, excoil.Errorf(excoil.OutOfRange, "glycol_pct", "%v", err)
 	}
 	s := &State{Fluid: "water", P: q.P, GlycolMassPercent: 100 * fraction}
 	if fraction > 0 {
 		s.Fluid = q.Type + " glycol"
 	} else if boiling, _ := fluid.Steam().BubblePressure(*q.T); q.P != 0 && q.P < boiling {
-		return nil, fault(excoil.OutOfRange, "P_Pa", "water at %g °C boils at this pressure; ask for the fluid %s", *q.T, Steam)
+		return nil, excoil.Errorf(excoil.OutOfRange, "P_Pa", "water at %g °C boils at this pressure; ask for the fluid %s", *q.T, Steam)
 	}
 	freezing, hottest := liquid.Range()
 	if *q.T < freezing || *q.T > hottest {
-		return nil, fault(excoil.OutOfRange, "T_C", "must lie between the freezing point of %.2f °C and %g °C, not at %g", freezing, hottest, *q.T)
+		return nil, excoil.Errorf(excoil.OutOfRange, "T_C", "must lie between the freezing point of %.2f °C and %g °C, not at %g", freezing, hottest, *q.T)
 	}
 	s.H = liquid.Enthalpy(*q.T)
 	phase, _ := liquid.At(s.H)

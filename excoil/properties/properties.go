@@ -13,7 +13,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
-	"github.com/coilworks/coilworks/excoil/internal/given"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/excoil/refrigerant"
 	"github.com/coilworks/coilworks/internal/input"
 )
@@ -102,7 +102,7 @@ func Lookup(q Query) (*State, error) {
 		find = func() (*State, error) { return q.boiling(table) }
 	}
 	if problems != nil {
-		return nil, refusal(problems)
+		return nil, fault.Of(problems).Err()
 	}
 	return find()
 }
@@ -153,16 +153,4 @@ func (q *Query) takes(required []string, optional ...string) (problems []input.P
 
 func (s *State) setPhase(from fluid.State) {
 	s.T, s.Density, s.Cp, s.Viscosity, s.Conductivity = from.T, from.Density, from.Cp, from.Viscosity, from.Conductivity
-}
-
-func refusal(problems []input.Problem) error {
-	code := excoil.InvalidInput
-	if slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Limit }) {
-		code = excoil.LimitExceeded
-	}
-	return excoil.NewError(code, given.Details(problems)...)
-}
-
-func fault(code excoil.Code, field, format string, args ...any) error {
-	return excoil.NewError(code, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -67,29 +66,26 @@ func batch(ctx context.Context, in batchArguments) (*design.Table, error) {
 
 // columns refuses a batch past the bounds before any work is done.
 func (in batchArguments) columns() (map[string][]any, error) {
-	refuse := func(code excoil.Code, field, format string, args ...any) (map[string][]any, error) {
-		return nil, excoil.NewError(code, excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)})
-	}
 	if len(in.Columns) > mostColumnBytes {
-		return refuse(excoil.LimitExceeded, "columns", "exceed the limit of %d MiB", mostColumnBytes>>20)
+		return nil, excoil.Errorf(excoil.LimitExceeded, "columns", "exceed the limit of %d MiB", mostColumnBytes>>20)
 	}
 	names, rows := measure(in.Columns)
 	outputs := cmp.Or(len(in.Outputs), len(design.DefaultOutputs()))
 	switch {
 	case names > mostColumns:
-		return refuse(excoil.LimitExceeded, "columns", "exceed the limit of %d", mostColumns)
+		return nil, excoil.Errorf(excoil.LimitExceeded, "columns", "exceed the limit of %d", mostColumns)
 	case rows > mostBatchRows:
-		return refuse(excoil.LimitExceeded, "columns", "have more rows than the limit of %d: send them in parts", mostBatchRows)
+		return nil, excoil.Errorf(excoil.LimitExceeded, "columns", "have more rows than the limit of %d: send them in parts", mostBatchRows)
 	case rows*outputs > mostBatchValues:
-		return refuse(excoil.LimitExceeded, "outputs", "%d of them for %d rows exceed the limit of %d values: ask for at most %d, or send the rows in parts",
+		return nil, excoil.Errorf(excoil.LimitExceeded, "outputs", "%d of them for %d rows exceed the limit of %d values: ask for at most %d, or send the rows in parts",
 			outputs, rows, mostBatchValues, mostBatchValues/rows)
 	}
 	if p := input.Syntax(in.Columns); p != nil {
-		return refuse(excoil.InvalidInput, "columns", "%s", p.Message)
+		return nil, excoil.Errorf(excoil.InvalidInput, "columns", "%s", p.Message)
 	}
 	var columns map[string][]any
 	if err := jsonv2.Unmarshal(in.Columns, &columns); err != nil {
-		return refuse(excoil.InvalidInput, "columns", `must give each input a list of values, such as {"air.T_in_C": [24, 26]}`)
+		return nil, excoil.Errorf(excoil.InvalidInput, "columns", `must give each input a list of values, such as {"air.T_in_C": [24, 26]}`)
 	}
 	return columns, nil
 }

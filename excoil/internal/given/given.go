@@ -1,4 +1,4 @@
-// Package given turns the ways in which people state air and brine into those that package fluid takes, and lists the faults in what they gave.
+// Package given turns the ways in which people state air and brine into those that package fluid takes.
 package given
 
 import (

@@ -14,7 +14,7 @@ import (
 // explain names the input behind a failure.
 func (j *Job) explain(err error) *excoil.Error {
 	blame := func(code excoil.Code, field, advice string) *excoil.Error {
-		return excoil.NewError(code, excoil.Detail{Field: field, Message: err.Error() + "; " + advice})
+		return excoil.Errorf(code, field, "%v; %s", err, advice)
 	}
 	if explained, ok := errors.AsType[*excoil.Error](err); ok {
 		return explained
@@ -33,8 +33,7 @@ func (j *Job) explain(err error) *excoil.Error {
 		return blame(excoil.OutOfRange, j.FlowField, "use more circuits, shorter or wider tubes, or less flow")
 	case errors.Is(err, engine.ErrTooCold) && j.Supply.Liquid != nil:
 		freezing, _ := j.Supply.Liquid.Range()
-		return excoil.NewError(excoil.OutOfRange, excoil.Detail{Field: j.FlowField,
-			Message: fmt.Sprintf("the liquid would freeze in the tubes, at %.1f °C; use more flow, a warmer supply or more glycol", freezing)})
+		return excoil.Errorf(excoil.OutOfRange, j.FlowField, "the liquid would freeze in the tubes, at %.1f °C; use more flow, a warmer supply or more glycol", freezing)
 	case errors.Is(err, engine.ErrTooCold), errors.Is(err, engine.ErrTooHot):
 		return blame(excoil.OutOfRange, j.FlowField, "use more flow, or a milder air.T_in_C")
 	case errors.Is(err, engine.ErrAirBlocked):
@@ -42,8 +41,8 @@ func (j *Job) explain(err error) *excoil.Error {
 	case errors.Is(err, engine.ErrBackflow):
 		return blame(excoil.InvalidInput, "circuitry", "remove the connection that short-circuits the others, or turn it round")
 	case errors.Is(err, numeric.ErrJump):
-		return excoil.NewError(excoil.NotConverged, excoil.Detail{Field: cmp.Or(j.Target, j.Outlet, &Goal{Field: j.airField}).Field,
-			Message: "lies between two steady states of this coil, and neither meets it; a slightly different value or other circuits may"})
+		return excoil.Errorf(excoil.NotConverged, cmp.Or(j.Target, j.Outlet, &Goal{Field: j.airField}).Field,
+			"lies between two steady states of this coil, and neither meets it; a slightly different value or other circuits may")
 	case j.Supply.Feed == engine.Header && len(j.Network.Branches) > 1:
 		return blame(excoil.NotConverged, "circuitry", "the flow may not divide stably among these circuits: try equal_flow, other circuits or another "+j.FlowField)
 	}

@@ -41,8 +41,7 @@ func (j *Job) rideFan(ctx context.Context) error {
 	case miss.Wall != nil:
 		return miss.Wall
 	}
-	return excoil.NewError(excoil.OutOfRange, excoil.Detail{Field: fanField,
-		Message: "does not meet the coil's own curve: " + j.fanSearch.Reached(j.solution)})
+	return excoil.Errorf(excoil.OutOfRange, fanField, "does not meet the coil's own curve: %s", j.fanSearch.Reached(j.solution))
 }
 
 func (j *Job) newFanSearch() *search {

@@ -5,15 +5,13 @@
 package rating
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/internal/engine"
+	"github.com/coilworks/coilworks/excoil/internal/fault"
 	"github.com/coilworks/coilworks/internal/input"
 )
 
@@ -36,7 +34,7 @@ type Job struct {
 
 	coil     excoil.Coil
 	airField string
-	faults   []fault
+	faults   *fault.List
 	// These stay out of the coil, which names a material or a conductivity but never both.
 	finConductivity, tubeConductivity float64
 
@@ -52,19 +50,12 @@ type Job struct {
 	fanSearch  *search
 }
 
-type fault struct {
-	excoil.Detail
-	code excoil.Code
-}
-
 // Begin checks an input against its tags, fills its defaults and resolves its coil.
 // The other arguments point into the input, which is the module's own copy.
 func Begin(module excoil.Module, in any, coil *excoil.Coil, mode *excoil.Mode, unknown excoil.Unknown) *Job {
 	j := &Job{Module: module}
 	coil.Geometry.TubePattern = coil.Geometry.TubePattern.Canonical()
-	for _, p := range input.Check(in) {
-		j.faults = append(j.faults, fault{excoil.Detail{Field: p.Field, Message: p.Message}, CodeOf(p)})
-	}
+	j.faults = fault.Of(input.Check(in))
 	defaults := input.Fill(in)
 	j.assumptions = make([]excoil.Assumption, len(defaults), len(defaults)+10)
 	for i, d := range defaults {
@@ -85,14 +76,6 @@ func Begin(module excoil.Module, in any, coil *excoil.Coil, mode *excoil.Mode, u
 	j.resolveCircuitry()
 	j.resolveAir()
 	return j
-}
-
-// CodeOf classifies a problem that the tags found.
-func CodeOf(p input.Problem) excoil.Code {
-	if p.Limit {
-		return excoil.LimitExceeded
-	}
-	return excoil.InvalidInput
 }
 
 // Assume reports a default, and returns it.
@@ -118,8 +101,8 @@ func (j *Job) Refuse(field, format string, args ...any) {
 
 // RefuseAs is Refuse with another code.
 func (j *Job) RefuseAs(code excoil.Code, field, format string, args ...any) {
-	if !slices.ContainsFunc(j.faults, func(f fault) bool { return f.Field == field }) {
-		j.faults = append(j.faults, fault{excoil.Detail{Field: field, Message: fmt.Sprintf(format, args...)}, code})
+	if !slices.ContainsFunc(j.faults.Details, func(f excoil.Detail) bool { return f.Field == field }) {
+		j.faults.Add(code, field, format, args...)
 	}
 }
 
@@ -135,7 +118,7 @@ func (j *Job) TubeMaterial() excoil.Material { return j.coil.Geometry.TubeMateri
 
 // Sound reports that no field starting with one of the prefixes is at fault, so that further checks may rest on them.
 func (j *Job) Sound(prefixes ...string) bool {
-	for _, f := range j.faults {
+	for _, f := range j.faults.Details {
 		for _, prefix := range prefixes {
 			if strings.HasPrefix(f.Field, prefix) {
 				return false
@@ -146,78 +129,4 @@ func (j *Job) Sound(prefixes ...string) bool {
 }
 
 // Err returns every fault found so far as one error, or nil.
-func (j *Job) Err() error {
-	if len(j.faults) == 0 {
-		return nil
-	}
-	code, details := j.faults[0].code, make([]excoil.Detail, len(j.faults))
-	for i, f := range j.faults {
-		details[i], code = f.Detail, Graver(code, f.code)
-	}
-	return excoil.NewError(code, details...)
-}
-
-// Graver picks the code that stands for two faults together.
-func Graver(a, b excoil.Code) excoil.Code {
-	switch {
-	case a == b:
-		return a
-	case a == excoil.LimitExceeded || b == excoil.LimitExceeded:
-		return excoil.LimitExceeded
-	}
-	return excoil.InvalidInput
-}
-
-var solvers = sync.Pool{New: func() any { return new(engine.Solver) }}
-
-func borrowSolver() *engine.Solver {
-	s := solvers.Get().(*engine.Solver) //nolint:forcetypeassert // The pool holds nothing else.
-	s.Reset()
-	return s
-}
-
-func returnSolver(s *engine.Solver) {
-	if s.Small() {
-		solvers.Put(s)
-	}
-}
-
-// Run calculates the job. The module's finish sees the result first, to complete it and to warn.
-func (j *Job) Run(ctx context.Context, finish func(*excoil.Performance)) (*excoil.Result, error) {
-	if err := j.Err(); err != nil {
-		return nil, err
-	}
-	j.solver = borrowSolver()
-	defer func() { returnSolver(j.solver) }()
-
-	if err := j.calculate(ctx); err != nil {
-		return nil, j.explain(err)
-	}
-	return j.report(finish), nil
-}
-
-func (j *Job) calculate(ctx context.Context) error {
-	switch j.Unknown { //nolint:exhaustive // The rest are all continuous.
-	case "", excoil.Nothing:
-		return j.finelyEnough(ctx, j.operate)
-	case excoil.Rows:
-		return j.sizeRows(ctx)
-	}
-	return j.finelyEnough(ctx, j.size)
-}
-
-// rate runs the engine once.
-func (j *Job) rate(ctx context.Context) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	// A search may step round a coil that does not converge, but each costs as much as a whole search.
-	const mostStalls = 3
-	if j.stalls == mostStalls {
-		return engine.ErrNotConverged
-	}
-	if j.solution, err = j.solver.Solve(ctx, &j.Problem); errors.Is(err, engine.ErrNotConverged) {
-		j.stalls++
-	}
-	return err
-}
+func (j *Job) Err() error { return j.faults.Err() }
