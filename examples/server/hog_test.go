@@ -36,7 +36,7 @@ const (
 )
 
 func vices(connections int) []vice {
-	pause := time.Duration(sized(20, 1000)) * time.Millisecond
+	pause := time.Duration(sized(200, 1000)) * time.Millisecond
 	return []vice{
 		{"slow headers", 2 * connections, func(surface) []byte { return []byte("POST / HTTP/1.1\r\nHost: localhost\r\nX-Slow: ") }, dribble, pause, []string{cutOff}},
 		{"slow bodies", 2 * connections, func(to surface) []byte {
