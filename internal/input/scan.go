@@ -192,6 +192,10 @@ var slips = []struct{ pattern, cause string }{
 }
 
 func syntaxProblem(data []byte, offset int, cause string) *Problem {
+	// A value that is read whole stops at the bracket after a stray comma, and one read in tokens at the comma.
+	if text := bytes.TrimRight(data[:offset], space); bytes.HasSuffix(text, []byte(",")) && bytes.IndexAny(data[offset:], "]}") == 0 {
+		offset = len(text) - 1
+	}
 	before, after := data[:offset], data[offset:]
 	for _, slip := range slips {
 		if regexp.MustCompile(slip.pattern).Match(after) {

@@ -19,11 +19,7 @@ import (
 func Explain(root string, data []byte, err error) string {
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || wrong.GoType == nil {
-		problem := input.Screen(data) // which names more causes, but stops in a large document
-		if problem != nil && problem.Limit {
-			problem = input.Syntax(data)
-		}
-		if problem != nil {
+		if problem := input.Syntax(data); problem != nil {
 			return root + ": " + problem.Message
 		}
 		return fmt.Sprintf("%s: %v", root, err)
