@@ -40,6 +40,15 @@ func TestRecipes(t *testing.T) {
 	}
 }
 
+func TestTheReadmesCaseRates(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	require.NoError(t, err)
+	found := regexp.MustCompile(`(?s)<<'END'(.*?)END`).FindSubmatch(readme)
+	require.NotNil(t, found)
+	got := coilworks(t, string(found[1]), "calc", "-")
+	assert.Contains(t, got.stdout, "Chilled-water coil, rated", got.stderr)
+}
+
 func runRecipeStep(t *testing.T, line string) (stdout string) {
 	t.Helper()
 	command, file, redirected := strings.Cut(line, " > ")
