@@ -73,6 +73,12 @@ func TestAFailedRunNamesItsTimeAndVariable(t *testing.T) {
 	}
 }
 
+func TestADependentStoreDoesNotLeapToAnotherSolution(t *testing.T) {
+	g := newWildGraph(11704) // the ratio between two stores follows one of them, so far that their tie folds over
+	_, err := sim.Simulate(t.Context(), sketch.Model(t, g.String()), sim.Config{EndTime: new(3 * g.second)})
+	assert.ErrorContains(t, err, "would leap")
+}
+
 func TestBadConfigsAreRefused(t *testing.T) {
 	m := sketch.Model(t, "Sf S flow=1 > C C1 capacitance=1")
 	for says, config := range map[string]sim.Config{

@@ -231,6 +231,7 @@ var explanations = map[dae.Cause]string{
 	dae.Stalled:   "%s changes too abruptly to follow. Look for a law with a pole, or a switch that cuts off a store.",
 	dae.Unsolved:  "the equations for %s have no unique solution. Add a small resistance or store to that loop, or keep its laws invertible.",
 	dae.Chatter:   "the switch in the law for %s changes ever faster. Give it hysteresis or a lag, or smooth it with tanh.",
+	dae.Folded:    "%s would leap, since the states that were chosen no longer determine it. Put a small resistance or spring between the stores that are tied together.",
 	dae.NoStart:   "no value of %s meets the initial conditions. Give its q0 or p0 directly.",
 }
 

@@ -166,6 +166,10 @@ func TestFriction(t *testing.T) {
 			W1 > R F1 equation=e = sign(f)
 			W1 > TF G ratio=-2 > 1 W2 > R F2 equation=e = sign(f)`,
 			want: curves{"f_J1": func(t float64) float64 { return ramp(0, 1)(t) - ramp(1, 2)(t) }, "e_F2": func(t float64) float64 { return -1 + math.Floor(min(t/2, 1))/3 }}},
+		{name: "a dead zone lets it run free", end: 0.9, graph: `
+			Se Push effort=1 > 1 V > I M mass=1
+			V > R F equation=e = 0.5*sign(dead(f, 1))`,
+			want: curves{"f_M": ramp(0, 1)}},
 		{name: "frictions stick in a ring", end: 6, warning: "many solutions", graph: `
 			Se Push effort=t > 1 V1 > I M1 mass=1
 			V1 > R G1 equation=e = sign(f)

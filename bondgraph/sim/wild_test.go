@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,6 +20,8 @@ import (
 	"github.com/coilworks/coilworks/bondgraph/internal/sketch"
 	"github.com/coilworks/coilworks/bondgraph/sim"
 )
+
+var firstSeed = flag.Int("first", 0, "the seed of the first wild graph")
 
 // The laws of a wild graph have no units: U is an effort, V a flow, X a state, T the
 // time, W the state of some other store, and K a constant. The first of each are linear.
@@ -194,7 +196,7 @@ func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 	counts := map[string]int{}
 	seeds := []int{67, 75, 89, 101, 120, 142, 261, 432, 717, 810, 904, 2531, 3876, 4090, 4146, 4608} // each shows another kind of difficulty
 	for seed := range *graphs {
-		seeds = append(seeds, seed)
+		seeds = append(seeds, *firstSeed+seed)
 	}
 	slices.Sort(seeds)
 	for _, seed := range slices.Compact(seeds) {
@@ -202,9 +204,8 @@ func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 			g := newWildGraph(seed)
 			var runs [2]*sim.Result
 			for i, graph := range []string{g.String() + g.audit(), g.String()} {
-				m, err := sketch.Document(graph).Flatten(bondgraph.Limits{Duration: 10 * time.Second})
-				require.NoError(t, err)
-				runs[i], err = sim.Simulate(t.Context(), m, sim.Config{EndTime: new(3 * g.second), StepSize: new(g.second / 10)})
+				var err error
+				runs[i], err = sim.Simulate(t.Context(), sketch.Model(t, graph), sim.Config{EndTime: new(3 * g.second), StepSize: new(g.second / 10)})
 				if failure, ok := errors.AsType[*bondgraph.Error](err); ok && failure.Kind == bondgraph.RunFailed && failure.Variable != "" {
 					counts["failed"]++
 					t.Skipf("%v\n%s", err, graph)

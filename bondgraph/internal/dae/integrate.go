@@ -47,7 +47,7 @@ func (p *Program) Integrate(ctx context.Context, request Request) (Report, error
 }
 
 func (r *run) loopsFailed(f *RunError) bool {
-	return r.failures > 0 && len(r.rates.held) > 0 && len(r.x) > 0 && f.Cause != Interrupted && f.Cause != NoStart
+	return r.failures > 0 && len(r.rates.held) > 0 && len(r.x) > 0 && f.Cause != Interrupted && f.Cause != NoStart && f.Cause != Folded
 }
 
 type run struct {
@@ -56,6 +56,7 @@ type run struct {
 	together bool // states and unknowns are solved for together, and steps end on the samples
 
 	integrator *ode.Integrator
+	branches   *branches
 	y          []float64
 	shares     []float64
 	sample     int // the next to be taken
@@ -108,7 +109,7 @@ func (r *run) prepare() {
 			settings.Method = ode.BDF3
 		}
 	}
-	r.y = make([]float64, n)
+	r.y, r.branches = make([]float64, n), r.newBranches()
 	r.integrator = ode.New(r.ctx, problem, settings, n)
 }
 
@@ -199,6 +200,11 @@ func (r *run) advance(t, horizon, resume float64, watched *scanner) (after float
 			t, corner = from, after+(after-from)/100
 			continue
 		}
+		if r.branches != nil {
+			if err := r.checkBranches(from, t); err != nil {
+				return t, err
+			}
+		}
 		if err := r.sampleStep(t); err != nil || found {
 			return after, err
 		}
@@ -244,6 +250,9 @@ func (r *run) restart(t float64) error {
 			return err
 		}
 		return r.notFinite()
+	}
+	if r.branches != nil {
+		r.noteBranches(t)
 	}
 	for r.sample < len(r.Times) && r.Times[r.sample] <= t {
 		if err := r.record(t, r.y); err != nil {

@@ -20,6 +20,7 @@ const (
 	Stalled                  // a state changes too quickly to follow
 	Unsolved                 // a loop has no solution
 	Chatter                  // a switch never comes to rest
+	Folded                   // the states no longer determine a dependent
 	NoStart                  // the initial values cannot be met
 )
 

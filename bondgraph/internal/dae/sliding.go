@@ -89,12 +89,17 @@ func (s *System) pinStates() {
 		states[s.States[i].Leaf] = &s.States[i]
 	}
 	for _, sw := range s.Switches {
-		if sw.sliding == expr.Zero || g.Depends(sw.Argument, expr.OfTime|expr.OfUnknown|expr.OfMode) {
+		if sw.sliding == expr.Zero || g.Depends(sw.Argument, expr.OfUnknown|expr.OfMode) {
 			continue
 		}
 		leaves := slices.DeleteFunc(g.Walk([]expr.ID{sw.Argument}, g.Within(expr.OfState)), func(id expr.ID) bool { return g.Op(id) != expr.Name })
-		if len(leaves) == 1 {
-			states[leaves[0]].Rate = g.Cond(sw.sliding, expr.Zero, states[leaves[0]].Rate)
+		if len(leaves) != 1 || g.Depends(sw.Argument, expr.OfTime) && !s.hasFactor(sw.Argument, leaves[0], deepestFactor) {
+			continue
+		}
+		// Without a slope, as in a dead zone, the argument stays put while the state moves.
+		for _, slope := range g.Gradients([]expr.ID{sw.Argument}, g.Within(expr.OfState), func(expr.ID) int { return 0 }, nil)[0] {
+			held := g.Mul(sw.sliding, g.Apply(expr.Abs, g.Apply(expr.Sign, slope.Value)))
+			states[leaves[0]].Rate = g.Cond(held, expr.Zero, states[leaves[0]].Rate)
 		}
 	}
 }
@@ -135,7 +140,7 @@ func (s *searcher) reaches(from, mode expr.ID) bool {
 	s.marks = append(s.marks, make([]int32, s.Graph.Len()-len(s.marks))...)
 	s.mark++
 	s.queue = append(s.queue[:0], from)
-	for i := 0; i < len(s.queue); i++ { //nolint:intrange // the queue grows
+	for i := 0; i < len(s.queue); i++ {
 		id := s.queue[i]
 		if id == mode {
 			return true

@@ -99,7 +99,10 @@ func (s *solver) solveLinear(epoch int) bool {
 	// An unknown that the equations leave free keeps its value, as a latch does.
 	copy(s.z, s.previous)
 	s.move(0, s.z)
-	s.move(1, s.correction(s.step))
+	for range 2 { // the second removes the rounding of old values that were large
+		s.move(1, s.correction(s.step))
+		gather(s.z, s.r, s.unknowns)
+	}
 	// The equation that was left out holds only as far as rounding in all the others lets it.
 	s.size.Run(s.r)
 	gather(s.z, s.r, s.residuals)
@@ -144,6 +147,16 @@ func (s *solver) creeping(step []float64) bool {
 	return true
 }
 
+// lostInRounding reports whether the rounding of the residuals alone could have caused a step.
+func (s *solver) lostInRounding(step []float64) bool {
+	for i, doubt := range s.doubt() {
+		if !(math.Abs(step[i]) <= 1e-10*math.Abs(s.z[i])+10*math.Abs(doubt)) {
+			return false
+		}
+	}
+	return s.regular
+}
+
 // swings reports whether an unknown jumps over zero only to be sent back, as on a square root.
 // Beside larger unknowns, that does not show in the length of a step.
 func (s *solver) swings(step, next []float64) bool {
@@ -177,6 +190,9 @@ func (s *solver) newton(m *Machine) bool {
 			s.move(1, step)
 			return true
 		}
+		if iteration > 20 && s.lostInRounding(step) {
+			return true
+		}
 		noise := 1e-9 * floats.Norm(s.z, math.Inf(1))
 		share := 1.0
 		for {
@@ -191,7 +207,7 @@ func (s *solver) newton(m *Machine) bool {
 			}
 			if share < 1e-20 {
 				s.move(0, s.z)
-				return s.satisfied()
+				return s.satisfied() || s.lostInRounding(step)
 			}
 		}
 		gather(s.z, s.r, s.unknowns)
@@ -266,10 +282,10 @@ func (s *solver) undetermined(switches bool) bool {
 func (s *solver) doubt() []float64 {
 	s.residual.Run(s.r)
 	s.size.Run(s.r)
-	clear(s.step)
+	clear(s.next)
 	for i, register := range s.sizes {
-		s.step[i] = 1e-16 * s.r[register] * (1 + float64(i%5)/3)
+		s.next[i] = 1e-16 * s.r[register] * (1 + float64(i%5)/3)
 	}
-	s.lu.Solve(s.step)
-	return s.step[:len(s.z)]
+	s.lu.Solve(s.next)
+	return s.next[:len(s.z)]
 }

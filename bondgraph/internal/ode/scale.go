@@ -101,7 +101,11 @@ func (in *Integrator) leaveRest(limit float64) {
 		return
 	}
 	in.rested = in.t
-	moment, soon := min(1e-9*in.Span, limit-in.t), in.scratch
+	moment, soon, s := min(1e-9*in.Span, limit-in.t), in.scratch, &in.scale
+	if in.Rates(limit, in.y, soon) && Finite(soon) { // beside the crest of a pulse to come, its tail is nothing
+		s.raise(soon, 1e-12*in.Span)
+		s.update(y)
+	}
 	if !in.Rates(in.t+moment, in.y, soon) || !Finite(soon) {
 		return
 	}
@@ -110,7 +114,6 @@ func (in *Integrator) leaveRest(limit float64) {
 			soon[i] = 0
 		}
 	}
-	s := &in.scale
 	s.raise(soon, moment)
 	s.update(y)
 	for i := range y {
