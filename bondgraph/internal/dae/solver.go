@@ -14,7 +14,8 @@ import (
 type solver struct {
 	*loop
 	r           []float64
-	lu          *sparse.LU
+	lu          *sparse.LU // nil for a Jacobian of one entry, which has an inverse instead
+	inverse     float64
 	entries     []float64
 	step, next  []float64
 	z, previous []float64
@@ -31,8 +32,11 @@ func (m *Machine) solver(l *loop) *solver {
 			return part
 		}
 		m.solvers[l.number] = &solver{
-			loop: l, r: m.r, lu: l.jacobian.pattern.NewLU(m.ctx), entries: take(len(l.jacobian.entries)),
+			loop: l, r: m.r, entries: take(len(l.jacobian.entries)),
 			step: take(order), next: take(order), z: take(n), previous: take(n),
+		}
+		if order > 1 || len(l.jacobian.entries) != 1 {
+			m.solvers[l.number].lu = l.jacobian.pattern.NewLU(m.ctx)
 		}
 	}
 	return m.solvers[l.number]
@@ -51,15 +55,31 @@ func (m *Machine) solve(l *loop) bool {
 
 func (s *solver) factor() {
 	s.jacobian.load(s.r, s.entries)
-	s.regular = s.lu.Factor(s.entries)
+	if s.lu != nil {
+		s.regular = s.lu.Factor(s.entries)
+		return
+	}
+	s.inverse = 1 / s.entries[0]
+	if s.regular = !math.IsInf(s.inverse, 0); !s.regular {
+		s.inverse = 0
+	}
+}
+
+// divide solves the factored Jacobian for b.
+func (s *solver) divide(b []float64) []float64 {
+	if s.lu != nil {
+		s.lu.Solve(b)
+	} else {
+		b[0] *= s.inverse
+	}
+	return b[:len(s.z)]
 }
 
 // correction sets step to what must be taken from the unknowns, by the factored Jacobian.
 func (s *solver) correction(step []float64) []float64 {
 	gather(step, s.r, s.residuals)
 	clear(step[len(s.z):])
-	s.lu.Solve(step)
-	return step[:len(s.z)]
+	return s.divide(step)
 }
 
 // move sets the unknowns to z - share·step, and evaluates the residuals there.
@@ -286,6 +306,5 @@ func (s *solver) doubt() []float64 {
 	for i, register := range s.sizes {
 		s.next[i] = 1e-16 * s.r[register] * (1 + float64(i%5)/3)
 	}
-	s.lu.Solve(s.next)
-	return s.next[:len(s.z)]
+	return s.divide(s.next)
 }
