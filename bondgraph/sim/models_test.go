@@ -190,6 +190,10 @@ func TestLoops(t *testing.T) {
 			want: curves{"e_D": func(t float64) float64 { return diode(9 * math.Cos(5*t)) }}},
 		{name: "a diode driven by its current", end: 2, graph: `Sf S flow=10**(3*sin(9*t) - 3) > R D equation=f = 1e-14*(exp(e/0.026) - 1)`,
 			want: curves{"e_D": func(t float64) float64 { return 0.026 * math.Log1p(1e14*math.Pow(10, 3*math.Sin(9*t)-3)) }}},
+		{name: "a diode is forced open onto a capacitor", end: 0.03, graph: `
+			Se V effort=3 > 1 J > R D equation=f = 1e-12*exp(e/0.026)
+			J > C C1 capacitance=1e-6`,
+			want: curves{"e_C1": func(t float64) float64 { return 0.026 * math.Log1p(1e-6*t/0.026*math.Exp(3/0.026)) }}},
 		{name: "two diodes in series", end: 2, graph: `
 			Se V effort=5 + 4*cos(5*t) > 1 J > R R1 resistance=2000
 			J > R D1 equation=f = 1e-12*(exp(e/0.026) - 1)

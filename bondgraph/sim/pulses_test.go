@@ -68,6 +68,14 @@ func TestADiodeThatConductsOnlyAtTheCrestsIsSeen(t *testing.T) {
 	assert.InEpsilon(t, 200*(math.Sin(angle)-angle*math.Cos(angle)), r.Series("charge")[500], 1e-4)
 }
 
+func TestAPeakDetectorWithoutAResistorStaysBelowItsSource(t *testing.T) {
+	m := sketch.Model(t, "Se V effort=5*sin(t) > 1 J > R D equation=f = 1e-12*exp(e/0.026)\nJ > C C1 capacitance=1e-6")
+	r, err := sim.Simulate(t.Context(), m, sim.Config{EndTime: new(7.0)})
+	require.NoError(t, err)
+	// The integral of the diode's law over the one crest, by Laplace's method.
+	assert.InEpsilon(t, 5+0.026*math.Log(1e-6/0.026*math.Sqrt(2*math.Pi*0.026/5)), r.Series("e_C1")[500], 1e-5)
+}
+
 func TestCornersAtRestCostNoEvents(t *testing.T) {
 	r, err := sim.Simulate(t.Context(), sketch.Model(t, `
 		state a der=sin(t)

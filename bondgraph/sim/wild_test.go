@@ -61,6 +61,7 @@ type wildGraph struct {
 	strings.Builder
 	rng            *rand.Rand
 	linear         bool
+	charge         float64 // 0 if it starts from rest
 	second, watt   float64
 	states         []string // without units
 	supplied, lost []string
@@ -109,7 +110,7 @@ func (g *wildGraph) store(j wildJunction, kind string) {
 		output, state, unit = "V", "p", size*g.second*j.volt
 	}
 	law := strings.ReplaceAll(g.inUnits(output+" = "+shape.law, j, 0), "X", fmt.Sprintf("(%s/%g)", state, unit))
-	g.line("%s > %s %s equation=%s; %s0=%.3g", j.name, kind, name, law, state, float64(g.rng.IntN(2))*(g.rng.Float64()-0.5)*unit)
+	g.line("%s > %s %s equation=%s; %s0=%.3g", j.name, kind, name, law, state, g.charge*float64(g.rng.IntN(2))*(g.rng.Float64()-0.5)*unit)
 	g.states = append(g.states, fmt.Sprintf("(%s_%s/%g)", state, name, unit))
 	g.stored = append(g.stored, func(r *sim.Result, k int) float64 { return size * shape.energy(r.Series(state + "_" + name)[k]/unit) })
 }
@@ -139,6 +140,9 @@ func (g *wildGraph) link(from, to wildJunction) {
 
 func newWildGraph(seed int) *wildGraph {
 	g := &wildGraph{rng: rand.New(rand.NewPCG(uint64(seed), 3)), linear: seed%8 == 7, supplied: []string{"0"}, lost: []string{"0"}}
+	if seed%10 != 3 {
+		g.charge = 1
+	}
 	g.second, g.watt = g.spread(12), g.spread(12)
 	var all []wildJunction
 	junction := func(volt float64) wildJunction {

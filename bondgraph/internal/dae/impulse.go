@@ -122,7 +122,9 @@ func (m *Machine) evenOut(amounts []float64) bool {
 		for i, row := range j.rows {
 			sizes[i] = max(sizes[i], math.Abs(amounts[i]), math.Abs(amounts[i]+step[row]))
 		}
-		last, halvings = length(step), 0
+		if last, halvings = length(step), 0; iteration > 50 && iteration%8 != 0 { // it may be circling between corners
+			floats.Scale(0.3, step)
+		}
 		apply(1)
 	}
 	return false

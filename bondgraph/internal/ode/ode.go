@@ -168,9 +168,8 @@ func (in *Integrator) Restart(t float64, y []float64) bool {
 	if in.Corners != nil {
 		in.Corners.Pass()
 	}
-	if in.scale.update(in.y); in.scale.peak == 0 { // the states have no size yet but what they are about to gain
-		in.scale.raise(in.f, 1e-12*in.Span)
-		in.scale.update(in.y)
+	if in.scale.update(in.y); in.scale.peak == 0 {
+		in.sizeByRates()
 	}
 	return true
 }

@@ -3,6 +3,8 @@ package ode
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A scale gives each state the size that its error is measured against: its own
@@ -93,6 +95,27 @@ func (s *scale) norm(errors, y []float64) float64 {
 	return worst / s.tolerance
 }
 
+// sizeByRates gives states that are all zero the size that they are about to gain. A rate
+// counts only for as long as it lasts, which for a diode that is forced open is hardly at all.
+func (in *Integrator) sizeByRates() {
+	n, probe, rates := in.States, in.y1, in.scratch
+	moment := 1e-12 * in.Span
+	for ; in.Steep && moment > 1e-200*in.Span; moment /= 1000 {
+		copy(probe, in.y)
+		floats.AddScaled(probe[:n], moment, in.f[:n])
+		var rate, change float64
+		finite := in.Rates(in.t, probe, rates)
+		for i, w := range in.scale.weights {
+			rate, change = max(rate, math.Abs(w*in.f[i])), max(change, math.Abs(w*(rates[i]-in.f[i])))
+		}
+		if rate == 0 || finite && change <= rate/2 {
+			break
+		}
+	}
+	in.scale.raise(in.f, moment)
+	in.scale.update(in.y)
+}
+
 // leaveRest gives sizes to states that time alone is about to move. They may start
 // like a high power of it, which no step is short enough to follow in proportion.
 func (in *Integrator) leaveRest(limit float64) {
@@ -102,10 +125,6 @@ func (in *Integrator) leaveRest(limit float64) {
 	}
 	in.rested = in.t
 	moment, soon, s := min(1e-9*in.Span, limit-in.t), in.scratch, &in.scale
-	if in.Rates(limit, in.y, soon) && Finite(soon) { // beside the crest of a pulse to come, its tail is nothing
-		s.raise(soon, 1e-12*in.Span)
-		s.update(y)
-	}
 	if !in.Rates(in.t+moment, in.y, soon) || !Finite(soon) {
 		return
 	}
