@@ -82,6 +82,8 @@ func TestSwitchesOnStates(t *testing.T) {
 		{name: "a thermostat without hysteresis slides", end: 9, graph: room + "signal on=e_Room < (t < 4 ? 2 : 3)", want: curves{
 			"e_Room":   func(t float64) float64 { return min(t, 2) + ramp(4, 5)(t) },
 			"f_Heater": func(t float64) float64 { return map[bool]float64{true: 2, false: 1}[t < 2 || 4 < t && t < 5] }}},
+		{name: "a source is cut off before it explodes", end: 10, graph: "state x der=x < 1 ? exp(50*t) - 1 : 0\nstate y der=x - y",
+			want: curves{"x": func(t float64) float64 { return min(1, math.Expm1(50*t)/50-t) }}},
 		{name: "a quantiser slides", end: 5, graph: "state x der=2.5 - floor(x)",
 			want: curves{"x": func(t float64) float64 {
 				return 2.5*ramp(0, 0.4)(t) + 1.5*ramp(0.4, 0.4+1/1.5)(t) + 0.5*ramp(0.4+1/1.5, 2.4+1/1.5)(t)

@@ -48,7 +48,8 @@ func (r *run) checkBranches(from, to float64) error {
 		return nil
 	}
 	defer scatter(r.r, b.registers, b.after)
-	if r.moveTo(from); !r.run(&r.dependents) {
+	start, _ := r.integrator.Interpolant(nil) // a step may be too short to show in the time
+	if r.set(from, start); !r.run(&r.dependents) {
 		return nil
 	}
 	for i, register := range b.registers {

@@ -77,13 +77,13 @@ func (s *System) allowSliding(ctx context.Context, d *differentiator) error {
 		}
 	}
 	s.rewrite(expr.OfUnknown, solved)
-	s.pinStates()
+	s.pinStates(&search)
 	return nil
 }
 
-// pinStates stops each state outright while a switch on it alone slides. Its rate would
-// otherwise be the rounding error of forces that cancel, and a stuck mass would tremble.
-func (s *System) pinStates() {
+// pinStates stops each state outright while a switch holds it. Its rate would otherwise
+// be the rounding error of forces that cancel, and a stuck mass would tremble.
+func (s *System) pinStates(search *searcher) {
 	g, states := s.Graph, map[expr.ID]*State{}
 	for i := range s.States {
 		states[s.States[i].Leaf] = &s.States[i]
@@ -92,14 +92,18 @@ func (s *System) pinStates() {
 		if sw.sliding == expr.Zero || g.Depends(sw.Argument, expr.OfUnknown|expr.OfMode) {
 			continue
 		}
+		// It must act on one state only, whose being still is enough to keep the argument so.
 		leaves := slices.DeleteFunc(g.Walk([]expr.ID{sw.Argument}, g.Within(expr.OfState)), func(id expr.ID) bool { return g.Op(id) != expr.Name })
-		if len(leaves) != 1 || g.Depends(sw.Argument, expr.OfTime) && !s.hasFactor(sw.Argument, leaves[0], deepestFactor) {
+		alone := len(leaves) == 1 && !g.Depends(sw.Argument, expr.OfTime)
+		i := slices.IndexFunc(leaves, func(leaf expr.ID) bool { return alone || s.hasFactor(sw.Argument, leaf, deepestFactor) })
+		if i < 0 || slices.ContainsFunc(leaves, func(leaf expr.ID) bool { return leaf != leaves[i] && search.reaches(states[leaf].Rate, sw.sliding) }) {
 			continue
 		}
 		// Without a slope, as in a dead zone, the argument stays put while the state moves.
-		for _, slope := range g.Gradients([]expr.ID{sw.Argument}, g.Within(expr.OfState), func(expr.ID) int { return 0 }, nil)[0] {
+		column := func(leaf expr.ID) int { return slices.Index(leaves[i:i+1], leaf) }
+		for _, slope := range g.Gradients([]expr.ID{sw.Argument}, g.Within(expr.OfState), column, nil)[0] {
 			held := g.Mul(sw.sliding, g.Apply(expr.Abs, g.Apply(expr.Sign, slope.Value)))
-			states[leaves[0]].Rate = g.Cond(held, expr.Zero, states[leaves[0]].Rate)
+			states[leaves[i]].Rate = g.Cond(held, expr.Zero, states[leaves[i]].Rate)
 		}
 	}
 }

@@ -107,13 +107,15 @@ type Integrator struct {
 	Work
 	ctx context.Context
 
-	t, h     float64   // h is the step to try next
-	y, y1, f []float64 // f is the rates at y
-	scale    scale
-	lastErr  float64
-	resting  bool    // all states have been zero so far
-	rested   float64 // when all states were last zero
-	crawl    int     // attempts since a step last moved the time by more than its rounding
+	t, h       float64   // h is the step to try next
+	y, y1, f   []float64 // f is the rates at y
+	scale      scale
+	lastErr    float64
+	resting    bool    // all states have been as good as zero since the restart
+	rested     float64 // when all states were last zero
+	crawl      int     // attempts since a step last moved the time by more than its rounding
+	stayedAt   float64 // the time, when it last moved by much
+	stayedFrom int     // the steps until then
 
 	// The last step: it led from (from, y1) to (t, y).
 	from, taken float64
@@ -135,7 +137,7 @@ type Integrator struct {
 // New returns an integrator for vectors of the given size: the number of states,
 // or for BDF also the order of the Jacobian.
 func New(ctx context.Context, p Problem, s Settings, size int) *Integrator {
-	in := &Integrator{Problem: p, Settings: s, ctx: ctx, resting: true, rested: math.Inf(-1)}
+	in := &Integrator{Problem: p, Settings: s, ctx: ctx, rested: math.Inf(-1)}
 	in.vectors(size, &in.y, &in.y1, &in.f, &in.scratch, &in.terms[0], &in.terms[1], &in.terms[2], &in.terms[3])
 	in.scale.init(in)
 	in.all = make([]int, size)
@@ -155,7 +157,7 @@ func (*Integrator) vectors(size int, vectors ...*[]float64) {
 // Restart begins anew from a point, as is needed when the equations have changed.
 // It reports whether the rates there are finite.
 func (in *Integrator) Restart(t float64, y []float64) bool {
-	in.t, in.from, in.taken, in.lastErr = t, t, 0, 1
+	in.t, in.from, in.taken, in.lastErr, in.resting = t, t, 0, 1, true
 	copy(in.y, y)
 	if in.stepper != nil {
 		in.stepper.restart()
@@ -169,7 +171,7 @@ func (in *Integrator) Restart(t float64, y []float64) bool {
 		in.Corners.Pass()
 	}
 	if in.scale.update(in.y); in.scale.peak == 0 {
-		in.sizeByRates()
+		in.sizeByRates(t, 1e-12*in.Span)
 	}
 	return true
 }
@@ -216,7 +218,13 @@ func (in *Integrator) Step(limit float64) error {
 	const (
 		mostGrowth, mostShrinkage = 8, 0.1
 		longestCrawl              = 2000
+		longestStay               = 200_000 // steps within a billionth of the run
 	)
+	if in.t-in.stayedAt > 1e-9*in.Span || in.Steps == 0 {
+		in.stayedAt, in.stayedFrom = in.t, in.Steps
+	} else if in.Steps-in.stayedFrom > longestStay {
+		return ErrStalled
+	}
 	in.choose()
 	if in.resting && in.Driven {
 		in.leaveRest(limit)

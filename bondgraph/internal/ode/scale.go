@@ -2,7 +2,6 @@ package ode
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -95,24 +94,26 @@ func (s *scale) norm(errors, y []float64) float64 {
 	return worst / s.tolerance
 }
 
-// sizeByRates gives states that are all zero the size that they are about to gain. A rate
+// sizeByRates gives states at rest the size that they would gain in a moment at time t. A rate
 // counts only for as long as it lasts, which for a diode that is forced open is hardly at all.
-func (in *Integrator) sizeByRates() {
-	n, probe, rates := in.States, in.y1, in.scratch
-	moment := 1e-12 * in.Span
-	for ; in.Steep && moment > 1e-200*in.Span; moment /= 1000 {
+func (in *Integrator) sizeByRates(t, moment float64) {
+	n, probe, first, then := in.States, in.y1, in.terms[0], in.scratch
+	if !in.Rates(t, in.y, first) || !Finite(first) {
+		return
+	}
+	for ; moment > 1e-200*in.Span; moment /= 100 {
 		copy(probe, in.y)
-		floats.AddScaled(probe[:n], moment, in.f[:n])
+		floats.AddScaled(probe[:n], moment, first[:n])
 		var rate, change float64
-		finite := in.Rates(in.t, probe, rates)
+		finite := in.Rates(t, probe, then)
 		for i, w := range in.scale.weights {
-			rate, change = max(rate, math.Abs(w*in.f[i])), max(change, math.Abs(w*(rates[i]-in.f[i])))
+			rate, change = max(rate, math.Abs(w*first[i])), max(change, math.Abs(w*(then[i]-first[i])))
 		}
 		if rate == 0 || finite && change <= rate/2 {
 			break
 		}
 	}
-	in.scale.raise(in.f, moment)
+	in.scale.raise(first, moment)
 	in.scale.update(in.y)
 }
 
@@ -120,24 +121,39 @@ func (in *Integrator) sizeByRates() {
 // like a high power of it, which no step is short enough to follow in proportion.
 func (in *Integrator) leaveRest(limit float64) {
 	y, f := in.y[:in.States], in.f[:in.States]
-	if in.resting = !slices.ContainsFunc(y, func(v float64) bool { return math.Abs(v) > leastSize }); !in.resting {
-		return
-	}
-	in.rested = in.t
 	moment, soon, s := min(1e-9*in.Span, limit-in.t), in.scratch, &in.scale
 	if !in.Rates(in.t+moment, in.y, soon) || !Finite(soon) {
 		return
 	}
+	gain := 0.0
 	for i, rate := range f {
 		if math.Abs(rate) > 0.01*math.Abs(soon[i]) {
 			soon[i] = 0
 		}
+		gain = max(gain, moment*math.Abs(soon[i])*s.weights[i])
 	}
+	for i, v := range y { // a loop may have left them a little off zero
+		if math.Abs(v) > leastSize && math.Abs(v)*s.weights[i] > gain {
+			in.resting = false
+			return
+		}
+	}
+	in.rested = in.t
 	s.raise(soon, moment)
 	s.update(y)
 	for i := range y {
 		s.sizes[i] = max(s.sizes[i], moment*math.Abs(soon[i])/s.tolerance)
 	}
+	if in.taken == 0 && in.crestsAt(limit) { // beside that, the tail of the pulse is nothing
+		in.sizeByRates(limit, 1e-6*in.Span)
+	}
+}
+
+// crestsAt reports whether the rates are level in time there. Those that still climb may be cut off long before.
+func (in *Integrator) crestsAt(t float64) bool {
+	before, at := in.y1, in.scratch
+	return in.Rates(t-1e-6*in.Span, in.y, before) && in.Rates(t, in.y, at) &&
+		floats.Distance(before, at, math.Inf(1)) < 1e-5*floats.Norm(at, math.Inf(1))
 }
 
 // lenience widens the tolerance just after a rest, while the rounding of the time is large beside the states' age.
