@@ -63,7 +63,7 @@ func TestEveryJSONFileAsPeopleSaveAndTypeIt(t *testing.T) {
 			for typed, cause := range map[string]string{
 				name + number + " // measured\n":          "JSON has no comments",
 				name + number + ",}":                      "remove the comma",
-				name + whole + "," + fraction:             "needs a decimal point",
+				name + whole + "," + fraction:             "takes a decimal point",
 				name + `"` + number + `"`:                 "remove the quotes",
 				name + `"` + whole + "," + fraction + `"`: "write a decimal point",
 				name + number + ", " + name + number:      "more than once",

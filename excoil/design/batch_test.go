@@ -113,6 +113,11 @@ func TestAValveWithNoCapSaturatesWhereSizingEnds(t *testing.T) {
 	assert.Less(t, table.Columns["margin_pct"][0], -90.0)
 }
 
+func TestAValveDoesNotOpenToHeatTheAirThatItShouldCool(t *testing.T) {
+	c := handler("chilled_water", `"air": {"RH_in": 0.5, "Vdot_m3_s": 2.2}, "water": {"T_in_C": 7, "mdot_kg_s": 2}, "target": {"Q_total_W": 5000}`, byFlow)
+	assert.Equal(t, []design.Status{"ok", "UNREACHABLE"}, runBatch(t, c, map[string][]any{"air.T_in_C": {27, 2}}, "Q_total_W").Status)
+}
+
 func TestAShutHeatingCoilWarnsOfFrostAndStillChecksItsRow(t *testing.T) {
 	c := handler("hot_water", `"air": {"Vdot_m3_s": 2.2}, "water": {"T_in_C": 60, "Vdot_gpm": 10}`, byFlow)
 	table := runBatch(t, c, map[string][]any{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/coilworks/coilworks/excoil"
 )
@@ -82,6 +83,9 @@ func (v valve) wideOpen(ctx context.Context) (*excoil.Result, Status, error) {
 	result, err := open.with("solve_for", excoil.Nothing).calculate(ctx)
 	if isUnreachable(err) { // no coil could, so there is no margin to give
 		result, err = rated(open).calculate(ctx)
+	}
+	if err == nil && slices.Contains(result.Flags, "reverse_heat_flow") {
+		return nil, "", excoil.Errorf(excoil.Unreachable, "water.T_in_C", "makes heat flow the other way than a %s coil means it to, so no flow helps", v.module)
 	}
 	if err == nil && result.Results.Margin != nil && math.Abs(*result.Results.Margin) < met {
 		return result, OK, nil

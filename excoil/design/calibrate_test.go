@@ -52,6 +52,21 @@ func calibrate(t *testing.T, points []design.TestPoint, fit ...string) *design.F
 
 var wideAir, wideWater = []float64{1, 2, 3.5}, []float64{0.7, 1.5, 5}
 
+func TestLeavingAPointOutEqualsFittingTheOthers(t *testing.T) {
+	points := laboratory(t, 0.5, rand.New(rand.NewPCG(3, 4)), []float64{1, 1.5, 2, 2.7, 3.5}, []float64{0.7, 1, 1.5, 3, 5})
+	all := calibrate(t, points)
+	for i := 0; i < len(points); i += 4 {
+		factors, err := json.Marshal(calibrate(t, slices.Delete(slices.Clone(points), i, i+1)).Factors)
+		require.NoError(t, err)
+		unseen := rateAlone(t, handler("chilled_water", `"factors": `+string(factors), fmt.Sprintf(
+			`"air": {"T_in_C": 27, "RH_in": 0.5, "Vdot_m3_s": %g}, "water": {"T_in_C": 7, "mdot_kg_s": %g}`,
+			points[i].Inputs["air.Vdot_m3_s"], points[i].Inputs["water.mdot_kg_s"])))
+		residuals := all.Points[i].Residuals
+		drop := residuals[slices.IndexFunc(residuals, func(r design.Residual) bool { return r.Quantity == "air.dP_Pa" })]
+		assert.InDelta(t, unseen.Air.PressureDrop-drop.Measured, *drop.LeftOut, 2e-4*drop.Measured, i)
+	}
+}
+
 func TestKnownFactorsAreRecovered(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	exact := calibrate(t, laboratory(t, 0, random, wideAir, wideWater))

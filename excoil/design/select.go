@@ -75,8 +75,8 @@ func (s *Selection) search(ctx context.Context, base draft) (*Shortlist, error) 
 	if err := field.sweep(ctx, s.Limits.TubeDrop); err != nil {
 		return nil, err
 	}
-	if len(field.best) == 0 {
-		if err := field.sweep(ctx, field.dropOfNearMisses()); err != nil {
+	if len(field.best) == 0 { // any coil may be the nearest
+		if err := field.sweep(ctx, 0); err != nil {
 			return nil, err
 		}
 	}

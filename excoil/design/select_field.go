@@ -13,9 +13,8 @@ import (
 // A field is all the candidates of a selection. It rates them in layers of one fin
 // density, and leaves out those that their neighbours rule out:
 //
-//   - Fewer circuits raise the tubes' pressure drop.
-//   - Denser fins raise the mass, the air's pressure drop and the duty. So the
-//     layers can go in an order in which a coil's rank only gets worse.
+//   - Fewer circuits raise the tubes' pressure drop, unless they are laid out another way.
+//   - Denser fins raise the mass and the air's pressure drop. They may lower the duty of a pinched coil.
 type field struct {
 	*Selection
 	densities []any
@@ -24,6 +23,8 @@ type field struct {
 	trials []trial
 	// ordered is whether ranks do get worse from layer to layer.
 	ordered bool
+	// alike is whether circuits keep their shape whatever their number.
+	alike bool
 	// best holds the first Count of the coils that pass.
 	best  []*trial
 	rated atomic.Int64
@@ -52,10 +53,8 @@ func newField(s *Selection, base draft) (f *field, err error) {
 		return nil, err
 	}
 	// Behind a fan, denser fins get less air.
-	f.ordered = s.RankBy == "mass" || s.RankBy != "tube_dP" && !base.has("air.fan_curve")
-	if s.RankBy == "margin" {
-		slices.Reverse(f.densities)
-	}
+	f.ordered = s.RankBy == "mass" || s.RankBy == "air_dP" && !base.has("air.fan_curve")
+	f.alike = base.text("circuitry.flow") != string(excoil.Cross)
 	for _, d := range slices.Concat(f.families...) {
 		f.trials = append(f.trials, trial{draft: d, rank: math.Inf(-1)})
 	}
@@ -107,7 +106,9 @@ func (f *field) tryFamily(ctx context.Context, members []trial, density any, wor
 				leastRank = massWithoutBends(&r.Geometry)
 			}
 		}
-		leastDrop = t.tubeDrop
+		if f.alike {
+			leastDrop = t.tubeDrop
+		}
 	}
 }
 
@@ -160,12 +161,4 @@ func (f *field) nearest() (nearest *trial) {
 		}
 	}
 	return nearest
-}
-
-// dropOfNearMisses is the tube-side pressure drop past which no coil can be nearer than one that is known, or else 0.
-func (f *field) dropOfNearMisses() float64 {
-	if nearest := f.nearest(); nearest != nil && nearest.margin >= 0 {
-		return f.Limits.TubeDrop * (1 + nearest.breach.excess)
-	}
-	return 0
 }

@@ -34,13 +34,17 @@ func randomSelection(seed int) Selection {
 	}[seed%6]
 	s := Selection{
 		Case: Case{Module: service[0], Inputs: fmt.Appendf(nil, `{"geometry": {"fin_height_m": %g, "tube_length_m": %g},
-			"air": {"T_in_C": 27, "RH_in": %g, "v_face_m_s": %g}, %s}`, height, length, between(0.3, 0.7), speed, service[1])},
+			"circuitry": {"flow": %q}, "air": {"T_in_C": 27, "RH_in": %g, "v_face_m_s": %g}, %s}`,
+			height, length, []string{"counter", "parallel", "cross"}[random.IntN(3)], between(0.3, 0.7), speed, service[1])},
 		Choices: Choices{
 			Rows: []int{1 + random.IntN(2), 3 + random.IntN(4)}, FPI: []float64{between(3, 8), between(8, 12), between(8, 12), between(12, 25)},
 			FinTypes: []excoil.FinType{excoil.Wavy, []excoil.FinType{excoil.Plain, excoil.Louvered, excoil.Slit}[random.IntN(3)]},
 			Patterns: []excoil.Pattern{excoil.Patterns()[random.IntN(5)]},
 		},
 		Count: 1 + random.IntN(4),
+	}
+	if first := 1 + random.IntN(6); random.IntN(3) == 0 {
+		s.Choices.Circuits = []int{first, first + 1, first + 2}
 	}
 	if random.IntN(4) > 0 {
 		s.Limits = Limits{TubeDrop: between(2e3, 60e3), AirDrop: between(30, 300), SlowestTube: between(0, 0.8)}
@@ -70,6 +74,10 @@ func TestSelectionsEqualRatingEveryCoil(t *testing.T) {
 			all.admit(all.trials)
 			want := all.best
 			list, err := Select(t.Context(), s)
+			if all.nearest() == nil {
+				require.Error(t, err, "no coil of seed %d can be rated", seed)
+				continue
+			}
 			require.NoError(t, err)
 			got := list.Candidates
 			if list.Binding != nil {
@@ -88,5 +96,5 @@ func TestSelectionsEqualRatingEveryCoil(t *testing.T) {
 		}
 	}
 	t.Logf("rated %d of %d coils", rated, coils)
-	assert.Less(t, rated, coils*4/5)
+	assert.Less(t, rated, coils*9/10)
 }

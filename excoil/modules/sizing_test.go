@@ -124,6 +124,17 @@ func TestRowsThatBarelyMeetTheTargetAreEnough(t *testing.T) {
 	}
 }
 
+func TestSizingWarnsOfAnotherFlowWithTheSameSuperheat(t *testing.T) {
+	c := standard(excoil.DXEvaporator).with(fields{
+		"mode": "BALANCE", "geometry.rows": 5, "geometry.fpi": 10, "geometry.fin_type": "wavy", "circuitry.circuits": 2, "circuitry.flow": "parallel",
+		"air.RH_in": 0.601, "air.v_face_m_s": 1.98, "ref.refrigerant": "R134a", "ref.T_evap_C": 11.9, "ref.superheat_K": 10.4,
+		"ref.x_in": nil, "ref.T_liquid_C": 40, "ref.mdot_ref_kg_s": nil,
+	})
+	sized := c.with(fields{"mode": "SIZING", "solve_for": "tube_length_m", "ref.Q_target_W": 6834}).calculate(t)
+	require.Less(t, c.with(fields{"geometry.tube_length_m": sized.Results.Geometry.TubeLength}).rate(t).QTotal, 0.9*6834)
+	assert.Contains(t, sized.Flags, "several_flows")
+}
+
 func TestBalancedFlowRatesBackToItsOutlet(t *testing.T) {
 	t.Parallel()
 	eachCoil(ordinary, func(c coil) {
@@ -195,4 +206,11 @@ func TestFanCurveSetsTheAirFlow(t *testing.T) {
 	sized := standard(excoil.ChilledWater).with(fan).with(fields{"mode": "SIZING", "solve_for": "fpi", "target.Q_total_W": 22e3}).rate(t)
 	assert.InEpsilon(t, 22e3, sized.QTotal, 1e-4)
 	assert.InDelta(t, 150-100*(sized.Air.VolumeFlow-1), sized.Air.PressureDrop, 0.05)
+
+	evaporator := balanced(standard(excoil.DXEvaporator)).with(fan)
+	for unknown, input := range unknowns(evaporator.module) {
+		sized := evaporator.with(fields{"mode": "SIZING", "solve_for": unknown, "ref.Q_target_W": 22e3}).rate(t)
+		assert.GreaterOrEqual(t, sized.QTotal, 22e3*(1-1e-4), unknown)
+		assert.InEpsilon(t, sized.QTotal, evaporator.with(fields{input: solved(input, sized)}).rate(t).QTotal, 5e-4, unknown)
+	}
 }

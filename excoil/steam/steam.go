@@ -55,7 +55,7 @@ func begin(in *Input) *rating.Job {
 	job.Supply.Table, job.Supply.Feed = table, engine.Trapped
 	switch sizing := job.Mode == excoil.Sizing; {
 	case sizing && s.QTarget == 0:
-		job.Refuse("steam.Q_target_W", "is required in SIZING")
+		job.Refuse("steam.Q_target_W", "is required, as the duty to reach")
 	case sizing:
 		job.Target = job.DutyGoal("steam.Q_target_W", s.QTarget)
 	case s.QTarget != 0:

@@ -73,7 +73,7 @@ func TestOneMistakeGivesOneProblem(t *testing.T) {
 		{mode, mode + " // note", "invalid JSON at line 2, column 20: JSON has no comments; remove this one", false},
 		{mode, `"bands": [1,]`, "invalid JSON at line 2, column 14: remove the comma before the closing bracket", false},
 		{mode, `'mode': 1`, `invalid JSON at line 2, column 3: JSON needs plain double quotes (")`, false},
-		{mode, `"mode": 0,6`, "invalid JSON at line 2, column 13: a number needs a decimal point, not a comma", false},
+		{mode, `"mode": 0,6`, "invalid JSON at line 2, column 13: a number takes a decimal point, not a comma, and no thousands separator", false},
 		{inputtest.Valid, `[]`, "the input must be an object, not a list", false},
 		{inputtest.Valid, ` `, "the input is empty", false},
 		{inputtest.Valid, `{} {}`, "invalid JSON at line 1, column 4: there is more text after the end of the JSON", false},

@@ -205,7 +205,7 @@ func syntaxProblem(data []byte, offset int, cause string) *Problem {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		cause = "the text is not UTF-8; save it in that encoding"
 	} else if offset > 1 && regexp.MustCompile(`^\d,\d`).Match(data[offset-2:]) {
-		cause = "a number needs a decimal point, not a comma"
+		cause = "a number takes a decimal point, not a comma, and no thousands separator"
 	}
 	line := 1 + bytes.Count(before, []byte("\n"))
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])

@@ -95,7 +95,7 @@ func checkMode(j *rating.Job, r *Refrigerant) {
 		}
 	case excoil.Sizing:
 		if r.QTarget == 0 {
-			j.Refuse("ref.Q_target_W", "is required in SIZING")
+			j.Refuse("ref.Q_target_W", "is required, as the duty to reach")
 		}
 		if r.MassFlow != 0 {
 			j.Note("ref.mdot_ref_kg_s is not used: SIZING finds the flow.")

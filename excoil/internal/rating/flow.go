@@ -22,7 +22,7 @@ func (j *Job) operate(ctx context.Context) error {
 
 // feed rates the coil at the tube-side flow that meets the job's Outlet, where it has one.
 func (j *Job) feed(ctx context.Context) error {
-	if j.Outlet == nil {
+	if j.Outlet == nil || j.Supply.Demand != nil {
 		return j.rate(ctx)
 	}
 	if j.flowSearch == nil {

@@ -32,7 +32,7 @@ func (j *Job) SupplyLiquid(l Liquid, target excoil.Target) {
 	case aims && j.Mode != excoil.Sizing:
 		j.OnlyIn(excoil.Sizing, "target")
 	case !aims && j.Mode == excoil.Sizing:
-		j.Refuse("target", "SIZING needs one of Q_total_W, Q_sensible_W, air_T_out_C, air_Twb_out_C or tube_T_out_C")
+		j.Refuse("target", "is required, with one of Q_total_W, Q_sensible_W, air_T_out_C, air_Twb_out_C or tube_T_out_C")
 	case l.TOut != nil && target.TubeTOut != nil:
 		j.Refuse("target.tube_T_out_C", "is fixed by %s.T_out_C already; give a flow there, or another target", l.Group)
 	}

@@ -44,7 +44,17 @@ func (j *Job) calculate(ctx context.Context) error {
 	case excoil.Rows:
 		return j.sizeRows(ctx)
 	}
-	return j.finelyEnough(ctx, j.size)
+	if err := j.finelyEnough(ctx, j.size); err != nil {
+		return err
+	}
+	return j.warnOfAnotherFlow(ctx)
+}
+
+// fork copies the job for a trial that leaves its solution standing. The copy's solver must be returned.
+func (j *Job) fork(segments int) *Job {
+	trial := *j
+	trial.Segments, trial.solver, trial.flowSearch, trial.fanSearch = segments, borrowSolver(), nil, nil
+	return &trial
 }
 
 // rate runs the engine once.

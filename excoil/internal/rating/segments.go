@@ -31,19 +31,20 @@ func (j *Job) finelyEnough(ctx context.Context, calculate func(context.Context) 
 	}
 }
 
+// pinchedFlux is the heat flux at the outlet, over the mean, below which the outlet is pinched.
+const pinchedFlux = 0.15
+
 // isPinched reports that a refrigerant's flow was found from an outlet that barely answers to it,
 // which magnifies any error, and that more segments could be had.
 func (j *Job) isPinched() bool {
-	const faint = 0.15
-	return j.Outlet != nil && j.Supply.Table != nil && j.solution.OutletFlux < faint &&
+	return j.Outlet != nil && j.Supply.Table != nil && j.solution.OutletFlux < pinchedFlux &&
 		j.coil.Solver.Segments == 0 && 2*j.Segments*j.Network.Band.Tubes() <= engine.MostCells
 }
 
 // doubleIfItMatters tries twice the segments on a copy of the job, and takes them up if they move the duty.
 func (j *Job) doubleIfItMatters(ctx context.Context) (doubled bool, err error) {
 	const settled, roughly = 1.7e-3, 5 * engine.Tolerance
-	finer := *j
-	finer.Segments, finer.solver = 2*j.Segments, borrowSolver()
+	finer := j.fork(2 * j.Segments)
 	defer func() { returnSolver(finer.solver) }()
 	flow := finer.tubeFlow(j.Outlet)
 	flow.Exponent = -0.1

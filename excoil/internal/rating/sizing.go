@@ -41,7 +41,7 @@ func (j *Job) size(ctx context.Context) error {
 
 // flowIsImplied reports that the target duty and the outlet's state together fix the tube-side flow.
 func (j *Job) flowIsImplied() bool {
-	return j.Outlet != nil && j.Target.duty > 0 && j.coil.Air.FanCurve == nil
+	return j.Outlet != nil && j.Target.duty > 0
 }
 
 // rateImplied rates the coil at that flow. It then meets the target if it meets the outlet's state.
@@ -49,8 +49,7 @@ func (j *Job) rateImplied(ctx context.Context) error {
 	j.Supply.MassFlow = j.Target.duty / j.roughChange(j.Outlet)
 	j.Supply.Demand = func(in, out engine.Point) float64 { return j.Target.duty / math.Abs(j.Outlet.Leaving(out.P)-in.H) }
 	defer func() { j.Supply.Demand = nil }()
-	j.loadGeometry()
-	err := j.rate(ctx)
+	err := j.operate(ctx)
 	if err == nil {
 		j.Supply.MassFlow = j.solution.MassFlow
 	}
@@ -69,6 +68,26 @@ func (j *Job) meetAtImpliedFlow(ctx context.Context, v *Variable) (met bool) {
 	}
 	v.Guess = math.Exp(s.Start)
 	return true
+}
+
+// warnOfAnotherFlow balances the sized coil afresh where its outlet is so pinched that several flows may give it.
+func (j *Job) warnOfAnotherFlow(ctx context.Context) error {
+	const distinct = 0.01
+	faint := pinchedFlux
+	if j.coil.Circuitry.Flow == excoil.Counter { // its outlet meets air that the flow has not changed
+		faint /= 3
+	}
+	if j.Outlet == nil || j.Supply.Table == nil || j.solution.OutletFlux > faint {
+		return nil
+	}
+	fresh := j.fork(j.Segments)
+	defer returnSolver(fresh.solver)
+	fresh.Supply.MassFlow = 0
+	if fresh.operate(ctx) == nil && math.Abs(fresh.solution.Heat/j.solution.Heat-1) > distinct {
+		j.Warn("several_flows", j.Outlet.Field, "A flow of %.4g kg/s leaves in the same state, with a duty of %.5g W. A valve may settle at either, so choose other circuits.",
+			fresh.solution.MassFlow, math.Abs(fresh.solution.Heat))
+	}
+	return ctx.Err()
 }
 
 func (j *Job) variable() *Variable {
