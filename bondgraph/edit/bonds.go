@@ -31,7 +31,7 @@ func (c Connect) apply(w *draft) error {
 	if w.root.present(bondPart, w.root.bondsByID[c.ID]) != nil {
 		return authoring.Invalid("A bond already has the id %.120q. Choose another, or leave it out.", c.ID)
 	}
-	b := bondgraph.Bond{ID: cmp.Or(c.ID, w.root.bondCounter.next()), From: c.From, FromPort: c.FromPort, To: c.To, ToPort: c.ToPort, CausalStroke: c.CausalStroke}
+	b := bondgraph.Bond{ID: cmp.Or(c.ID, w.root.nextBondID()), From: c.From, FromPort: c.FromPort, To: c.To, ToPort: c.ToPort, CausalStroke: c.CausalStroke}
 	w.created = append(w.created, b.ID)
 	i := len(w.root.Bonds)
 	return w.change([]part{{bondPart, i}}, func() {

@@ -34,6 +34,33 @@ func (w *draft) change(parts []part, do func()) error {
 	return w.carry(old)
 }
 
+// fill follows the coming of a missing component to the instances that had the old claims.
+// What one already held may now stand later among its claims, and is found again by name.
+func (w *draft) fill(old map[part][]bondgraph.Claim) error {
+	if err := w.measure(); err != nil {
+		return err
+	}
+	mentioned := w.openMentions().stems
+	for p, held := range old {
+		left := make(map[string]int, len(held))
+		for _, c := range held {
+			left[c.Name]++
+		}
+		old[p] = w.outline.Claims(w.root.alone(p))
+		for i, c := range old[p] {
+			switch n, wasHeld := left[c.Name]; {
+			case n > 0:
+				left[c.Name]--
+			case wasHeld && mentioned[stem(c.Name)]:
+				return authoring.Invalid("That would give an instance in the model a second %.120q, and expressions could come to mean the wrong one. Change a label in the component.", c.Name)
+			default:
+				old[p][i].Name = ""
+			}
+		}
+	}
+	return w.carry(old)
+}
+
 // carry follows a change to the parts that had the old claims.
 func (w *draft) carry(old map[part][]bondgraph.Claim) error {
 	var touched []string
@@ -44,19 +71,36 @@ func (w *draft) carry(old map[part][]bondgraph.Claim) error {
 	}
 	if w.ledger == nil && touched != nil {
 		for p := range old {
-			w.openLedger().replace(p, old[p])
+			w.openLedger().replace(p, current[p], old[p])
 		}
 	}
+	harmless := touched == nil || w.onlyAppends(old, current)
 	if w.ledger != nil {
 		for p := range old {
-			w.ledger.replace(p, current[p])
+			w.ledger.replace(p, old[p], current[p])
 		}
 	}
-	if touched == nil {
+	if harmless {
 		return nil
 	}
 	rivals := w.ledger.rivals(touched)
 	return w.respell(w.ledger.settle(rivals, old), w.ledger.settle(rivals, nil))
+}
+
+// onlyAppends reports whether a change just adds claims that displace no other, and
+// that get a suffix past any mentioned. One more bond between two 0-junctions is such.
+func (w *draft) onlyAppends(old, current map[part][]bondgraph.Claim) bool {
+	for p, claims := range current {
+		if len(old[p]) > 0 {
+			return false
+		}
+		for _, c := range claims {
+			if w.mentions.stems[stem(c.Name)] && (w.mentions.furthest[c.Name] > w.ledger.standing(c.Name) || !w.ledger.comesLast(p, c)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // A carrier respells the names of one change.
@@ -81,7 +125,7 @@ func (w *draft) respell(before, after map[string]symbol) error {
 			}
 		}
 	}
-	for _, p := range w.mentions.of(altered) {
+	for _, p := range w.mentions.take(altered) {
 		if p.output != nil {
 			c.carryOutput(p)
 		}
@@ -100,10 +144,11 @@ func (c *carrier) isAltered(name string) bool {
 
 // carryOutput leaves the output of a removed variable empty.
 func (c *carrier) carryOutput(p *passage) {
-	if s, ok := c.before[*p.output]; ok {
+	name := *p.output
+	if s, ok := c.before[name]; ok {
 		*p.output = c.now[s]
-		c.mention(*p.output, p)
 	}
+	c.mention(name, *p.output, p)
 }
 
 func (c *carrier) carryFormula(p *passage, f authoring.Formula) {
@@ -111,8 +156,11 @@ func (c *carrier) carryFormula(p *passage, f authoring.Formula) {
 	var respelt strings.Builder
 	done := 0
 	for _, name := range names {
-		if spelling := c.spelling(p.level, f, name.Name); spelling != name.Name {
-			c.mention(spelling, p)
+		if !c.isAltered(name.Name) {
+			continue
+		}
+		spelling := c.spelling(p.level, f, name.Name)
+		if c.mention(name.Name, spelling, p); spelling != name.Name {
 			respelt.WriteString(text[done:name.Offset])
 			respelt.WriteString(spelling)
 			done = int(name.Offset) + len(name.Name)
@@ -123,18 +171,18 @@ func (c *carrier) carryFormula(p *passage, f authoring.Formula) {
 	}
 }
 
-// mention records a new spelling, whose bytes count toward the limit of a document.
-func (c *carrier) mention(spelling string, p *passage) {
-	if c.growth += len(spelling); c.growth > c.limits.Bytes {
+// mention records how a name is now spelt. What it gains counts toward the limit of a document.
+func (c *carrier) mention(name, spelling string, p *passage) {
+	if c.growth += len(spelling) - len(name); c.growth > c.limits.Bytes {
 		c.err = bondgraph.Errorf(bondgraph.PastLimit, "The renamed expressions take more than the limit of %d bytes.", c.limits.Bytes)
 		return
 	}
 	c.mentions.add(spelling, p)
 }
 
-// spelling returns the name that keeps the meaning of another, or fails if none does.
+// spelling returns the name that keeps the meaning of an altered one, or fails if none does.
 func (c *carrier) spelling(level *bondgraph.Component, f authoring.Formula, name string) string {
-	if c.err != nil || !c.isAltered(name) {
+	if c.err != nil {
 		return name
 	}
 	was, existed := c.before[name]
@@ -146,12 +194,10 @@ func (c *carrier) spelling(level *bondgraph.Component, f authoring.Formula, name
 	}
 	var problem string
 	switch spelling, survives := c.now[was]; {
-	case !existed && !c.hasFallback(f, name): // it awaited this very variable
+	case (!existed || !survives && !exists) && !c.hasFallback(f, name): // it awaited this very variable, or it dangles and is warned of
 		return name
-	case !existed || !survives && exists:
+	case !existed || !survives:
 		problem = "come to mean another variable"
-	case !survives: // it dangles, which is warned of
-		return name
 	case r != toRoot || c.reaches(level, f, spelling) != toRoot:
 		problem = "clash with a nearer name as " + spelling
 	default:

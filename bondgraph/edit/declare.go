@@ -21,7 +21,7 @@ func (w *draft) declare(p bondgraph.Param) error {
 	case !declared && w.isTaken(p.Key):
 		return authoring.Invalid("The model already has the name %.120q, which a parameter of the system would hide. Choose another, or give the elementId whose param you mean.", p.Key)
 	case !declared:
-		if err := w.checkUnhidden(p.Key); err != nil {
+		if err := w.checkFallbacks(p.Key, "The %.60s of %.120s would take this parameter in place of its own %.120q. Choose another name, or change that first."); err != nil {
 			return err
 		}
 		i, w.declared = len(w.root.Parameters), append(w.declared, p.Key)
@@ -41,6 +41,10 @@ func (w *draft) undeclare(key string) error {
 	if !declared || i == bondgraph.None {
 		return notSet(key, w.root.current().Parameters)
 	}
+	delete(w.root.declaredAt, key) // so that the check sees where the name now leads
+	if err := w.checkFallbacks(key, "The %.60s of %.120s would take its own %.120q in place of this parameter. Change that first."); err != nil {
+		return err
+	}
 	p := part{parameterPart, i}
 	return w.change([]part{p}, func() { w.root.remove(p) })
 }
@@ -55,12 +59,13 @@ func (w *draft) isTaken(name string) bool {
 	return taken
 }
 
-// checkUnhidden refuses a new parameter whose name an expression now finds in its own element or instance.
-func (w *draft) checkUnhidden(name string) error {
+// checkFallbacks refuses to add or remove a parameter whose name, without it, an
+// expression finds in its own element or instance. The refusal takes a key, an id and the name.
+func (w *draft) checkFallbacks(name, refusal string) error {
 	c := carrier{draft: w, reach: map[use]reach{}}
 	for level, f := range w.naming(name) {
 		if c.reaches(level, f, name)&toRoot != 0 && c.hasFallback(f, name) {
-			return authoring.Invalid("The %.60s of %.120s would take this parameter in place of its own %.120q. Choose another name, or change that first.", f.Key, f.Element.ID, name)
+			return authoring.Invalid(refusal, f.Key, f.Element.ID, name)
 		}
 	}
 	return c.err

@@ -30,7 +30,7 @@ type draft struct {
 	parents  map[string][]*bondgraph.Component // the components that hold an instance of each
 	inner    map[*bondgraph.Component]map[string]*bondgraph.Element
 
-	growth   int      // bytes of names respelt so far
+	growth   int      // bytes that respelling has added so far
 	created  []string // ids
 	declared []string // the system's new parameters
 	unplaced map[string]bool

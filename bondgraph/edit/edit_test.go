@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -192,6 +193,46 @@ func TestAComponentIsTheSameInAnotherLibrary(t *testing.T) {
 	assert.Len(t, result.Document.Components, 1)
 }
 
+func TestSupplyingAMissingComponentKeepsWhatNamesMean(t *testing.T) {
+	const (
+		document = `{"bgifVersion": "1.0.0", "components": [{"id": "P", "ports": [], "innerElements": [
+			{"id": "k", "type": "subsystem", "componentId": "K"}, {"id": "own", "type": "R"}]}],
+			"systems": [{"signals": {"w": "e_A_R1 + f_B_k_R1 + e_B_own + e_A_R2"}, "elements": [
+			{"id": "A", "type": "subsystem", "componentId": "K"}, {"id": "B", "type": "subsystem", "componentId": "P"},
+			{"id": "A_R1", "type": "R"}, {"id": "B_k_R1", "type": "R"}]}]}`
+		supply = `{"op": "add_element", "componentId": "K", "library": {"bglibVersion": "1.0.0", "name": "Ours", "bgif": {"bgifVersion": "1.0.0", "components": [
+			{"id": "K", "ports": [], "innerElements": [{"id": "R1", "type": "Se", "params": {"effort": 1}}, {"id": "R2", "type": "R", "params": {"resistance": 2}}],
+				"innerBonds": [{"id": "b", "fromElementId": "R1", "toElementId": "R2"}]}]}}}`
+		rename = `{"op": "rename_element", "elementId": "B", "label": "B"},` // which opens the ledger first
+	)
+	for _, list := range []string{supply, rename + supply} {
+		assert.Equal(t, "e_A_R1_2 + f_B_k_R1_2 + e_B_own + e_A_R2", apply(t, document, list).Document.Root().Signals.Text("w"))
+	}
+	_, err := try(t, strings.Replace(document, `"own"`, `"k_R1"`, 1), supply)
+	require.ErrorContains(t, err, `a second "f_B_k_R1"`)
+}
+
+func TestOnlyTheNetGrowthOfNamesCountsTowardTheLimit(t *testing.T) {
+	d, long := parse(t, circuit), strings.Repeat("x", 1000)
+	there, back := edit.RenameElement{ElementID: "c1", Label: long}, edit.RenameElement{ElementID: "c1", Label: "C1"}
+	small := bondgraph.Limits{Bytes: 1 << 15}
+	result, err := edit.Apply(t.Context(), d, small, slices.Repeat([]edit.Edit{there, back}, 20)...)
+	require.NoError(t, err)
+	assert.Equal(t, marshal(t, d), marshal(t, result.Document))
+
+	there.Label = strings.Repeat(long, 5)
+	_, err = edit.Apply(t.Context(), d, small, there)
+	require.ErrorContains(t, err, "The renamed expressions take more")
+}
+
+func TestBondsOfOneNameCostNoMoreForAMentionOfOne(t *testing.T) {
+	d := apply(t, empty, `{"op": "add_element", "type": "0"}, {"op": "add_element", "type": "0"}, {"op": "set_parameter", "key": "w", "value": "e_0_0 + f_0_0_3"}`).Document
+	allocations := func(n int) float64 {
+		return testing.AllocsPerRun(1, func() { must(t, d, slices.Repeat([]edit.Edit{edit.Connect{From: "j1", To: "j2"}}, n)...) })
+	}
+	assert.Less(t, allocations(500), 12*allocations(50))
+}
+
 func TestNewElementsStandWherePortsFace(t *testing.T) {
 	elements := apply(t, empty, `{"op": "add_element", "id": "V", "type": "Se"}, {"op": "add_element", "id": "Motor", "componentId": "dc-machine"},
 		{"op": "add_element", "id": "Load", "type": "R"}, {"op": "connect", "fromElementId": "V", "toElementId": "Motor", "toPortId": "terminal"},
@@ -295,6 +336,12 @@ func TestRefusals(t *testing.T) {
 		{`{"op": "set_parameter", "key": "q_X", "value": 1}, {"op": "rename_element", "elementId": "c1", "label": "X"}`, `would clash with a nearer name as q_X`},
 		{`{"op": "set_parameter", "elementId": "r1", "key": "f_X", "value": 1}, {"op": "rename_element", "elementId": "c1", "label": "X"}`, `would clash with a nearer name as f_X`},
 		{`{"op": "add_element", "componentId": "wall", "params": {"area": "e_Inner"}}, {"op": "rename_element", "elementId": "r1", "label": "Inner"}`, `"e_Inner" in the area of wall1 would come to mean`},
+		{`{"op": "set_parameter", "key": "k", "value": 1}, {"op": "set_parameter", "elementId": "r1", "key": "j", "value": "2*k"},
+			{"op": "set_parameter", "key": "k", "unset": true}`, `The j of r1 would take its own "k" in place of this parameter`},
+		{`{"op": "set_parameter", "key": "resistance", "value": 5}, {"op": "add_element", "id": "M", "componentId": "dc-machine", "params": {"inductance": "resistance/10"}},
+			{"op": "set_parameter", "key": "resistance", "unset": true}`, `The inductance of M would take its own "resistance"`},
+		{`{"op": "add_element", "type": "R", "id": "Inner"}, {"op": "add_element", "componentId": "wall", "params": {"area": "e_Inner"}},
+			{"op": "remove_element", "elementId": "Inner"}`, `"e_Inner" in the area of wall1 would come to mean`},
 	} {
 		_, err := try(t, circuit, c[0])
 		var refusal *bondgraph.Error

@@ -117,19 +117,26 @@ func (w *draft) provide(id string, bglib []byte) error {
 }
 
 func (w *draft) adopt(components []bondgraph.Component) error {
-	awaited := false
+	var old map[part][]bondgraph.Claim
+	if slices.ContainsFunc(components, func(c bondgraph.Component) bool { return w.awaited[c.ID] }) {
+		old = map[part][]bondgraph.Claim{}
+		for i := range w.root.Elements {
+			if p := (part{elementPart, i}); w.root.Elements[i].Type == bondgraph.Subsystem {
+				old[p] = w.outline.Claims(w.root.alone(p))
+			}
+		}
+	}
 	for _, c := range components {
 		if ours := w.byID[c.ID]; ours == nil {
 			w.define(c)
-			awaited = awaited || w.awaited[c.ID]
 		} else if !reflect.DeepEqual(plain(*ours), plain(c)) {
 			return authoring.Invalid("The document already has a different component with the id %.120q. Give one of the two another id.", c.ID)
 		}
 	}
-	if awaited { // instances that were empty have come to hold something
-		return w.measure()
+	if old == nil {
+		return nil
 	}
-	return nil
+	return w.fill(old)
 }
 
 // plain returns a component without regard to the order and spelling of its JSON,
@@ -175,6 +182,7 @@ func (r RenameElement) apply(w *draft) error {
 	if err != nil {
 		return err
 	}
-	w.root.avoid(r.Label)
+	w.root.count(-1, e.Label)
+	w.root.count(+1, r.Label)
 	return w.change(w.root.partsOf(e.ID), func() { e.Label = r.Label })
 }

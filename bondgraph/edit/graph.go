@@ -1,13 +1,8 @@
 package edit
 
-import (
-	"strconv"
-	"strings"
+import "github.com/coilworks/coilworks/bondgraph"
 
-	"github.com/coilworks/coilworks/bondgraph"
-)
-
-// A graph is the root system, indexed so that an edit costs no more in a large
+// A graph is the root system, indexed so that finding a part costs no more in a large
 // model than in a small one. Its lists have room for all the edits, and what is
 // removed stays in them until the end, so indices and pointers into them hold.
 type graph struct {
@@ -19,8 +14,10 @@ type graph struct {
 	bondsAt      map[string][]int // by the id of an end
 	declaredAt   map[string]int   // a parameter's index, or None for a signal or a state
 	instances    map[string]int   // how many there are of each component
-	counters     map[string]*counter
-	bondCounter  counter
+
+	// Each is made when an edit first needs it.
+	counters    map[string]*counter
+	bondCounter *counter
 }
 
 // A part is something in the root system that has names.
@@ -43,7 +40,7 @@ func newGraph(level *bondgraph.Component, edits int) *graph {
 	g := &graph{
 		Component: editable(*level, edits), absent: map[part]bool{},
 		elementsByID: make(map[string][]int, len(level.Elements)), bondsByID: map[string][]int{}, bondsAt: make(map[string][]int, len(level.Elements)),
-		declaredAt: map[string]int{}, instances: map[string]int{}, counters: map[string]*counter{}, bondCounter: counter{prefix: "b"},
+		declaredAt: map[string]int{}, instances: map[string]int{}, counters: map[string]*counter{},
 	}
 	g.Bonds = cloned(g.Bonds, edits)
 	for i := range g.Elements {
@@ -70,8 +67,7 @@ func (g *graph) indexElement(i int) {
 	if e.Type == bondgraph.Subsystem {
 		g.instances[e.ComponentID]++
 	}
-	g.avoid(e.ID)
-	g.avoid(e.Label)
+	g.count(+1, e.ID, e.Label)
 }
 
 func (g *graph) indexBond(i int) {
@@ -82,7 +78,7 @@ func (g *graph) indexBond(i int) {
 	}
 	if b.ID != "" {
 		g.bondsByID[b.ID] = append(g.bondsByID[b.ID], i)
-		g.bondCounter.avoid(b.ID)
+		g.bondCounter.count(+1, b.ID)
 	}
 }
 
@@ -97,7 +93,10 @@ func (g *graph) remove(p part) {
 		if e.Type == bondgraph.Subsystem {
 			g.instances[e.ComponentID]--
 		}
+		g.count(-1, e.ID, e.Label)
 		*e = bondgraph.Element{}
+	case bondPart:
+		g.bondCounter.count(-1, g.Bonds[p.index].ID)
 	default:
 	}
 }
@@ -179,40 +178,3 @@ func kept[List ~[]T, T any](g *graph, kind partKind, all List) List {
 	}
 	return left
 }
-
-// nextName returns a prefix with a number that no element's id or label has after it.
-func (g *graph) nextName(prefix string) string {
-	c := g.counters[prefix]
-	if c == nil {
-		c = &counter{prefix: prefix}
-		g.counters[prefix] = c
-		for i := range g.Elements {
-			c.avoid(g.Elements[i].ID)
-			c.avoid(g.Elements[i].Label)
-		}
-	}
-	return c.next()
-}
-
-// avoid keeps nextName from giving a name.
-func (g *graph) avoid(name string) {
-	for _, c := range g.counters {
-		c.avoid(name)
-	}
-}
-
-// A counter finds a number that makes a new name of a prefix.
-type counter struct {
-	prefix  string
-	highest uint64
-}
-
-func (c *counter) avoid(name string) {
-	if n := len(c.prefix); len(name) > n && '0' <= name[n] && name[n] <= '9' && strings.EqualFold(name[:n], c.prefix) {
-		if number, err := strconv.ParseUint(name[n:], 10, 63); err == nil {
-			c.highest = max(c.highest, number)
-		}
-	}
-}
-
-func (c *counter) next() string { return c.prefix + strconv.FormatUint(c.highest+1, 10) }

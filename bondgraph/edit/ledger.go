@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,12 +23,26 @@ type ledger struct {
 	entries []entry
 	latest  map[string]int             // for each name, 1 + the index of its last entry
 	changed map[part][]bondgraph.Claim // what these parts claim now
+	givenUp map[string]int             // how many of each name's entries
+
+	last   map[string]turn // of each stem, among the entries that were needed so far
+	ranked int             // how many those are
+}
+
+// A turn is a claim's place in the order that settles a clash.
+type turn struct {
+	rank bondgraph.Rank
+	symbol
+}
+
+func (a turn) compare(b turn) int {
+	return cmp.Or(int(a.rank)-int(b.rank), int(a.kind)-int(b.kind), a.index-b.index, a.claim-b.claim)
 }
 
 // An entry is a claim that was made once, and may since have been given up.
 type entry struct {
-	symbol
-	rank    bondgraph.Rank
+	turn
+	name    string
 	count   int // of the entries for its name, up to itself
 	earlier int // 1 + the index of the one before it, or 0
 }
@@ -38,7 +53,10 @@ func (w *draft) openLedger() *ledger {
 		return w.ledger
 	}
 	g, claims := w.root, w.outline.Claims(w.root.Component)
-	w.ledger = &ledger{make([]entry, 0, len(claims)), make(map[string]int, len(claims)), map[part][]bondgraph.Claim{}}
+	w.ledger = &ledger{
+		entries: make([]entry, 0, len(claims)), latest: make(map[string]int, len(claims)),
+		changed: map[part][]bondgraph.Claim{}, givenUp: map[string]int{}, last: map[string]turn{},
+	}
 	counts := [...][]int{signalsPart: {0}, parameterPart: make([]int, len(g.Parameters)), bondPart: make([]int, len(g.Bonds)), elementPart: make([]int, len(g.Elements))}
 	for _, c := range claims {
 		if p := g.partOf(c); !g.absent[p] {
@@ -50,16 +68,35 @@ func (w *draft) openLedger() *ledger {
 }
 
 func (l *ledger) enter(s symbol, c bondgraph.Claim) {
-	l.entries = append(l.entries, entry{s, c.Rank, l.count(c.Name) + 1, l.latest[c.Name]})
+	l.entries = append(l.entries, entry{turn{c.Rank, s}, c.Name, l.count(c.Name) + 1, l.latest[c.Name]})
 	l.latest[c.Name] = len(l.entries)
 }
 
-// replace makes some claims those of a part.
-func (l *ledger) replace(p part, claims []bondgraph.Claim) {
+// replace makes some claims those of a part. One without a name only keeps a place.
+func (l *ledger) replace(p part, old, claims []bondgraph.Claim) {
 	l.changed[p] = claims
-	for i, c := range claims {
-		l.enter(symbol{p, i}, c)
+	for _, c := range old {
+		l.givenUp[c.Name]++
 	}
+	for i, c := range claims {
+		if c.Name != "" {
+			l.enter(symbol{p, i}, c)
+		}
+	}
+}
+
+// standing is the number of claims to a name.
+func (l *ledger) standing(name string) int { return l.count(name) - l.givenUp[name] }
+
+// comesLast reports whether a part's claim is settled after all those of other parts that can be its rivals.
+func (l *ledger) comesLast(p part, c bondgraph.Claim) bool {
+	for ; l.ranked < len(l.entries); l.ranked++ {
+		e := &l.entries[l.ranked]
+		if s := stem(e.name); e.compare(l.last[s]) > 0 {
+			l.last[s] = e.turn
+		}
+	}
+	return l.last[stem(c.Name)].compare(turn{c.Rank, symbol{p, math.MaxInt}}) < 0
 }
 
 // count is at least the number of claims to a name.
@@ -103,11 +140,7 @@ func (l *ledger) rivals(names []string) []string {
 // settle says who has each of some rival names, and the forms that they spill
 // into. Instead holds claims that stand in the place of the ledger's.
 func (l *ledger) settle(rivals []string, instead map[part][]bondgraph.Claim) map[string]symbol {
-	type wish struct {
-		symbol
-		bondgraph.Claim
-	}
-	var wishes []wish
+	var wishes []*entry
 	for _, name := range rivals {
 		for i := l.latest[name]; i > 0; i = l.entries[i-1].earlier {
 			e := &l.entries[i-1]
@@ -116,17 +149,15 @@ func (l *ledger) settle(rivals []string, instead map[part][]bondgraph.Claim) map
 				claims, changed = l.changed[e.part]
 			}
 			if !changed || e.claim < len(claims) && claims[e.claim].Name == name {
-				wishes = append(wishes, wish{e.symbol, bondgraph.Claim{Name: name, Rank: e.rank}})
+				wishes = append(wishes, e)
 			}
 		}
 	}
-	slices.SortFunc(wishes, func(a, b wish) int {
-		return cmp.Or(int(a.Rank)-int(b.Rank), int(a.kind)-int(b.kind), a.index-b.index, a.claim-b.claim)
-	})
-	wishes = slices.Compact(wishes)
+	slices.SortFunc(wishes, func(a, b *entry) int { return a.compare(b.turn) })
+	wishes = slices.CompactFunc(wishes, func(a, b *entry) bool { return a.turn == b.turn })
 	claims := make([]bondgraph.Claim, len(wishes))
 	for i, w := range wishes {
-		claims[i] = w.Claim
+		claims[i].Name = w.name
 	}
 	names := make(map[string]symbol, len(wishes))
 	for name, i := range bondgraph.Settle(claims) {

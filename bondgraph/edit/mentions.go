@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/coilworks/coilworks/bondgraph"
@@ -33,6 +34,7 @@ func (p *passage) formulas(yield func(authoring.Formula) bool) {
 type mentions struct {
 	passages map[string][]*passage
 	stems    map[string]bool  // of those that an edit can alter
+	furthest map[string]int   // the highest suffix that each is mentioned with; 1 for none
 	known    map[any]*passage // by their element or value
 }
 
@@ -41,17 +43,22 @@ func (m *mentions) add(name string, p *passage) {
 		m.passages[name] = append(found, p)
 	}
 	if strings.Contains(name, "_") { // as all do that take part of a label
-		m.stems[stem(name)] = true
+		m.stems[stem(name)], m.furthest[name] = true, max(m.furthest[name], 1)
+	}
+	if base, ok := cutSuffix(name); ok {
+		suffix, _ := strconv.Atoi(name[len(base)+1:]) // the largest int, if it is larger
+		m.furthest[base] = max(m.furthest[base], suffix)
 	}
 }
 
-// of returns the passages that may hold any of the names, each once.
-func (m *mentions) of(names []string) []*passage {
+// take returns the passages that may hold any of the names, each once, and forgets that they do.
+func (m *mentions) take(names []string) []*passage {
 	found := map[*passage]bool{}
 	for _, name := range names {
 		for _, p := range m.passages[name] {
 			found[p] = true
 		}
+		delete(m.passages, name)
 	}
 	return slices.SortedFunc(maps.Keys(found), func(a, b *passage) int { return a.number - b.number })
 }
@@ -75,7 +82,7 @@ func (m *mentions) touched(before, after []bondgraph.Claim) (names []string) {
 // openMentions reads every formula when that is first needed. From then on edits report theirs to note.
 func (w *draft) openMentions() *mentions {
 	if w.mentions == nil {
-		w.mentions = &mentions{map[string][]*passage{}, map[string]bool{}, map[any]*passage{}}
+		w.mentions = &mentions{map[string][]*passage{}, map[string]bool{}, map[string]int{}, map[any]*passage{}}
 		for level, f := range w.formulas {
 			w.note(level, f)
 		}

@@ -166,10 +166,10 @@ func TestAListDoesWhatItsEditsDoOneByOne(t *testing.T) {
 		r := chance{rand.New(rand.NewPCG(seed, 3))}
 		start := r.model(t)
 		d, list := start, []edit.Edit{}
-		for step := range 30 {
+		for step := range 40 {
 			root, name := d.Root(), fmt.Sprint("new", step)
 			id, mention := pick(r, root.Elements...).ID, fmt.Appendf(nil, `"e_%s + f_0_%[1]s"`, expr.Identifier(pick(r, labels...)))
-			branch := r.branch(name, junctions)
+			newest, branch := root.Elements[len(root.Elements)-1].ID, r.branch(name, junctions)
 			bond := branch[1].(edit.Connect)
 			bond.ID = name
 			edits := pick(r,
@@ -179,10 +179,18 @@ func TestAListDoesWhatItsEditsDoOneByOne(t *testing.T) {
 				[]edit.Edit{edit.Connect{ID: name, From: "j0", To: pick(r, "j1", "j2")}},
 				[]edit.Edit{edit.Disconnect{From: pick(r, junctions...), To: id}},
 				[]edit.Edit{edit.RemoveElement{ElementID: id}},
+				[]edit.Edit{edit.AddElement{Type: bondgraph.R}, edit.AddElement{Type: bondgraph.R, Label: pick(r, "", "R7")}},
+				[]edit.Edit{edit.RemoveElement{ElementID: newest}, edit.AddElement{Type: bondgraph.R}},
+				[]edit.Edit{edit.RenameElement{ElementID: newest, Label: pick(r, "R9", "A")}},
+				[]edit.Edit{edit.Connect{From: "j0", To: "j1"}},
+				[]edit.Edit{edit.Disconnect{BondID: root.Bonds[len(root.Bonds)-1].ID}},
 				[]edit.Edit{edit.SetParameter{Key: pick(r, name, "e_A_3", "A_volume"), Value: mention}},
 				[]edit.Edit{edit.SetParameter{Key: pick(r, root.Parameters...).Key, Unset: true}},
 				[]edit.Edit{edit.SetParameter{ElementID: id, Key: pick(r, "resistance", "q0", "e0", "volume"), Value: mention}})
-			one, err := edit.Apply(t.Context(), d, limits, edits...)
+			one, err := &edit.Result{Document: d}, error(nil)
+			for i := 0; i < len(edits) && err == nil; i++ {
+				one, err = edit.Apply(t.Context(), one.Document, limits, edits[i])
+			}
 			whole, wholeErr := edit.Apply(t.Context(), start, limits, slices.Concat(list, edits)...)
 			if err != nil {
 				require.Error(t, wholeErr, "seed %d: %+v: %v", seed, edits, err)
@@ -190,7 +198,7 @@ func TestAListDoesWhatItsEditsDoOneByOne(t *testing.T) {
 			}
 			require.NoError(t, wholeErr, "seed %d: %+v", seed, edits)
 			require.Equal(t, unplaced.ReplaceAllString(marshal(t, one.Document.Root()), ""), unplaced.ReplaceAllString(marshal(t, whole.Document.Root()), ""), "seed %d: %+v", seed, edits)
-			if d, list = one.Document, append(list, edits...); len(d.Root().Parameters) == 0 {
+			if d, list = one.Document, append(list, edits...); len(d.Root().Parameters) == 0 || len(d.Root().Bonds) == 0 {
 				break
 			}
 		}
