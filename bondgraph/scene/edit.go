@@ -113,8 +113,7 @@ func (e *editor) addBody(op Op) (string, error) {
 	}
 	b := Body{Name: op.Name, Parent: op.Parent, Geometry: []Geometry{g}}
 	if b.Name == "" {
-		b.Name = e.taken.fresh(primitive)
-		delete(e.taken, b.Name) // until the body is there
+		b.Name = e.freeName(primitive)
 	} else if e.find(b.Name) >= 0 {
 		return "", authoring.Invalid("There is already a body %.80q.", b.Name)
 	}

@@ -126,13 +126,15 @@ func TestEditsRepairAnUnsoundScene(t *testing.T) {
 // A list keeps its index of the scene from operation to operation, where single ones start afresh.
 func TestAListDoesWhatItsOperationsDoOneByOne(t *testing.T) {
 	const unsound = `{"bodies": [{"name": "a"}, {"name": "b", "parent": "a"}, {"name": "a"}, {"name": "c", "parent": "d"}]}`
+	names := []string{"a", "b", "c", "d", "box", "box_2", "box_3", "box_5", "box_02"}
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		name := func() string { return string(rune('a' + random.IntN(6))) }
+		name := func() string { return names[random.IntN(len(names))] }
 		ops := make([]scene.Op, 60)
 		for i := range ops {
 			choices := []scene.Op{
 				{Op: "add_body", Name: name(), Parent: name(), Patch: []byte(`{"pos": [1, 0, 0]}`)}, {Op: "add_body", Name: name()},
+				{Op: "add_body"}, {Op: "add_body", Parent: name()},
 				{Op: "remove_body", Name: name()}, {Op: "rename_body", Name: name(), NewName: name()},
 				{Op: "update_body", Name: name(), Patch: fmt.Appendf(nil, `{"parent": %q}`, name())},
 			}

@@ -1,20 +1,25 @@
 package scene
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
-// An editor indexes a scene, so that an operation costs no more in a large one
-// than in a small one. A removed body stays in Bodies until the end.
+// An editor indexes a scene, so that an operation visits only its body, the children
+// of one that is removed or renamed, and the ancestors of a new parent.
+// A removed body stays in Bodies until the end.
 type editor struct {
 	*Scene
 	gone     map[int]bool
 	named    map[string][]int // an unsound scene may use a name twice
 	children map[string][]int // those that have, or once had, each parent
-	taken    names
+	vacant   map[string][]int // for each primitive, the numbers that may be free, ascending; so may all past the last
 	solids   int
 }
 
 func newEditor(s *Scene) *editor {
-	e := &editor{Scene: s, gone: map[int]bool{}, named: map[string][]int{}, children: map[string][]int{}, taken: names{}}
+	e := &editor{Scene: s, gone: map[int]bool{}, named: map[string][]int{}, children: map[string][]int{}, vacant: map[string][]int{}}
 	for i := range s.Bodies {
 		e.enter(i)
 	}
@@ -29,7 +34,7 @@ func (e *editor) enter(i int) {
 }
 
 func (e *editor) name(i int, name string) {
-	e.Bodies[i].Name, e.named[name], e.taken[name] = name, append(e.named[name], i), 1
+	e.Bodies[i].Name, e.named[name] = name, append(e.named[name], i)
 }
 
 func (e *editor) hang(i int, parent string) {
@@ -43,9 +48,43 @@ func (e *editor) release(name string) (orphans []int) {
 	}
 	orphans = slices.DeleteFunc(e.children[name], func(i int) bool { return e.gone[i] || e.Bodies[i].Parent != name })
 	delete(e.children, name)
-	delete(e.taken, name)
+	e.vacate(name)
 	slices.Sort(orphans)
 	return slices.Compact(orphans)
+}
+
+// freeName returns the first of box, box_2, box_3 and so on that no body has.
+func (e *editor) freeName(primitive string) string {
+	numbers := e.vacant[primitive]
+	if numbers == nil {
+		numbers = []int{1}
+	}
+	for {
+		name := primitive
+		if numbers[0] > 1 {
+			name += "_" + strconv.Itoa(numbers[0])
+		}
+		switch {
+		case e.find(name) < 0:
+			e.vacant[primitive] = numbers
+			return name
+		case len(numbers) > 1:
+			numbers = numbers[1:]
+		default:
+			numbers[0]++
+		}
+	}
+}
+
+// vacate has freeName try a name again. To try one too many does no harm.
+func (e *editor) vacate(name string) {
+	for primitive, numbers := range e.vacant {
+		n, _ := strconv.Atoi(strings.TrimPrefix(name, primitive+"_"))
+		n = max(n, 1)
+		if i, found := slices.BinarySearch(numbers, n); !found && i < len(numbers) {
+			e.vacant[primitive] = slices.Insert(numbers, i, n)
+		}
+	}
 }
 
 // find returns the last body of a name, so that a duplicate can be renamed or removed, or else -1.
