@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
 
@@ -20,7 +21,8 @@ type Store struct {
 	idByEmail   map[string]string
 	connections map[string]*accounts.Connection
 	byToken     map[accounts.Digest]*accounts.Connection
-	byAccount   map[string][]*accounts.Connection
+	byAccount   map[string][]*accounts.Connection // the newest first
+	tokenByID   map[string]accounts.Digest
 	sessions    map[accounts.Digest]accounts.Session
 	attempts    map[accounts.Digest]attempts
 
@@ -42,6 +44,7 @@ func New() *Store {
 		connections: map[string]*accounts.Connection{},
 		byToken:     map[accounts.Digest]*accounts.Connection{},
 		byAccount:   map[string][]*accounts.Connection{},
+		tokenByID:   map[string]accounts.Digest{},
 		sessions:    map[accounts.Digest]accounts.Session{},
 		attempts:    map[accounts.Digest]attempts{},
 		projects:    map[string][]*project{},
@@ -107,8 +110,24 @@ func (s *Store) CreateConnection(_ context.Context, c accounts.Connection, token
 		return accounts.ErrFull
 	}
 	c = clone(&c)
-	s.connections[c.ID], s.byToken[token] = &c, &c
-	s.byAccount[c.AccountID] = append(s.byAccount[c.AccountID], &c)
+	s.connections[c.ID], s.byToken[token], s.tokenByID[c.ID] = &c, &c, token
+	all := slices.Insert(s.byAccount[c.AccountID], 0, &c)
+	slices.SortFunc(all, func(a, b *accounts.Connection) int {
+		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.ID, b.ID))
+	})
+	ended := 0
+	s.byAccount[c.AccountID] = slices.DeleteFunc(all, func(old *accounts.Connection) bool {
+		if old.ActiveAt(c.CreatedAt) {
+			return false
+		}
+		if ended++; ended <= mcpserver.MaxEndedTokens {
+			return false
+		}
+		delete(s.byToken, s.tokenByID[old.ID])
+		delete(s.tokenByID, old.ID)
+		delete(s.connections, old.ID)
+		return true
+	})
 	return nil
 }
 
@@ -130,9 +149,6 @@ func (s *Store) Connections(_ context.Context, accountID string) (all []accounts
 	for _, c := range s.byAccount[accountID] {
 		all = append(all, clone(c))
 	}
-	slices.SortFunc(all, func(a, b accounts.Connection) int {
-		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.ID, b.ID))
-	})
 	return all, nil
 }
 

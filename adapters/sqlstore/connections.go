@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
 
@@ -39,6 +40,14 @@ func (s *Store) CreateConnection(ctx context.Context, c accounts.Connection, tok
 		}
 		if active >= limit {
 			return accounts.ErrFull
+		}
+		const ended = `account_id = $1 AND (revoked_at IS NOT NULL OR expires_at <= $2)`
+		_, err = tx.ExecContext(ctx, `
+			DELETE FROM connections WHERE `+ended+`
+			AND id NOT IN (SELECT id FROM connections WHERE `+ended+` ORDER BY created_at DESC, id LIMIT $3)`,
+			c.AccountID, instant(c.CreatedAt), mcpserver.MaxEndedTokens)
+		if err != nil {
+			return err
 		}
 		_, err = tx.ExecContext(ctx, `
 			INSERT INTO connections (id, account_id, kind, name, prefix, scopes, created_at, expires_at, token_digest)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -29,6 +30,7 @@ func Accounts(ctx context.Context, store accounts.Store) error {
 		"only the owner revokes, and once":              onlyTheOwnerRevokes,
 		"the limit counts active connections of a kind": limitCountsActive,
 		"the limit holds under concurrent creation":     limitHoldsConcurrently,
+		"only the newest ended connections are kept":    endedAreForgotten,
 		"every use is counted":                          everyUseIsCounted,
 		"a session is kept until it is deleted":         sessionIsKept,
 		"attempts are counted until they lapse":         attemptsAreCounted,
@@ -177,6 +179,39 @@ func limitHoldsConcurrently(t *trial, s accounts.Store) {
 		assert.EqualValues(t, limit, made.Load())
 		assert.Len(t, connectionsOf(t, s, owner), limit)
 	}
+}
+
+func endedAreForgotten(t *trial, s accounts.Store) {
+	ctx, owner, bystander := t.ctx, addAccount(t, s), addAccount(t, s)
+	active, foreign := connectionOf(owner), connectionOf(bystander)
+	foreign.ExpiresAt = start
+	require.NoError(t, s.CreateConnection(ctx, active, newDigest(), 2))
+	require.NoError(t, s.CreateConnection(ctx, foreign, newDigest(), 2))
+
+	const forgotten = 2
+	var made []accounts.Connection
+	var tokens []accounts.Digest
+	for i := range forgotten + mcpserver.MaxEndedTokens + 1 {
+		c, token := connectionOf(owner), newDigest()
+		if c.CreatedAt = start.Add(time.Duration(1+i) * time.Second); i%2 == 0 {
+			c.Kind, c.ExpiresAt = accounts.REST, c.CreatedAt.Add(time.Second)
+		}
+		require.NoError(t, s.CreateConnection(ctx, c, token, 2))
+		if i%2 == 1 {
+			c.RevokedAt = c.CreatedAt
+			require.NoError(t, s.RevokeConnection(ctx, owner.ID, c.ID, c.RevokedAt))
+		}
+		made, tokens = append(made, c), append(tokens, token)
+	}
+	for i, c := range made[:forgotten] {
+		_, _, err := s.ConnectionByToken(ctx, tokens[i])
+		require.ErrorIs(t, err, accounts.ErrNotFound)
+		require.ErrorIs(t, s.RevokeConnection(ctx, owner.ID, c.ID, start), accounts.ErrNotFound)
+	}
+	kept := made[forgotten:]
+	slices.Reverse(kept)
+	same(t, append(kept, active), connectionsOf(t, s, owner))
+	same(t, []accounts.Connection{foreign}, connectionsOf(t, s, bystander))
 }
 
 func everyUseIsCounted(t *trial, s accounts.Store) {
