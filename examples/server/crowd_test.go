@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -29,38 +31,43 @@ func (g guest) Close() error {
 }
 
 func TestANewcomerTakesThePlaceThatIsLeastNeeded(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var closed []string
-		var all []guest
-		c, contexts := newCrowd(4), map[string]context.Context{}
-		enter := func(name, from string, state http.ConnState) {
-			g := guest{name: name, from: from, closed: &closed}
-			all = append(all, g)
-			contexts[name] = c.enter(t.Context(), g)
-			c.track(g, state)
-			require.NoError(t, c.closing.Wait())
-			time.Sleep(time.Millisecond)
-		}
-		enter("the oldest, of a modest address", "192.0.2.1:1", http.StateIdle)
-		enter("long at work", "[2001:db8::1]:1", http.StateActive)
-		enter("long idle", "[2001:db8::2]:1", http.StateIdle)
-		time.Sleep(time.Minute)
-		enter("just idle", "[2001:db8::3]:1", http.StateIdle)
-		assert.Empty(t, closed)
-
-		enter("a stranger", "192.0.2.2:1", http.StateActive)
-		enter("one more", "[2001:db8::4]:1", http.StateActive)
-		enter("the last", "[2001:db8::5]:1", http.StateActive)
-		assert.Equal(t, []string{"long idle", "long at work", "just idle"}, closed)
-		for name, ctx := range contexts {
-			assert.Equal(t, slices.Contains(closed, name), ctx.Err() != nil, name)
-		}
-
-		for _, g := range all {
-			c.track(g, http.StateIdle)
-			c.track(g, http.StateClosed)
-		}
-		assert.Empty(t, c.members)
-		assert.Empty(t, c.parties)
-	})
+	// A capital is a connection with a request, from the address of its letter. A dot is a minute.
+	for _, c := range []struct{ rule, arrivals, closed, were string }{
+		{"the idle go first, from any address", "A1 A2 A3 b1 . c1", "b1", "idle"},
+		{"the idle go before the expected", "b1 . a1 a2 a3 a4", "b1", "idle"},
+		{"a proxy's empty connections cost it no work", "A1 a2 a3 a4 a5 a6", "a2 a3", "expected expected"},
+		{"nor do those of many addresses", "A1 A2 b1 c1 d1 e1", "b1 c1", "expected expected"},
+		{"a flood displaces itself", "b1 a1 a2 a3 a4 a5", "a1 a2", "expected expected"},
+		{"an address that is served in every place gets no more", "A1 A2 A3 A4 a5", "a5", "expected"},
+		{"but gives way to others, and cannot displace them", "A1 A2 A3 A4 b1 a5 c1", "A1 a5 A2", "served expected served"},
+		{"so do two that share every place", "A1 A2 B1 B2 c1", "A1", "served"},
+		{"equals keep their work", "A1 B1 C1 D1 e1", "e1", "expected"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var closed, were []string
+			crowd, contexts := newCrowd(4, func(was activity) { were = append(were, string(was)) }), map[guest]context.Context{}
+			for i, name := range strings.Fields(c.arrivals) {
+				if name == "." {
+					time.Sleep(time.Minute)
+					continue
+				}
+				// All of an IPv6 network is one address.
+				g := guest{name: name, from: fmt.Sprintf("[2001:db8:%s::%d]:1", name[:1], i), closed: &closed}
+				if contexts[g] = crowd.enter(t.Context(), g); name[0] < 'a' {
+					crowd.track(g, http.StateActive)
+				}
+				require.NoError(t, crowd.closing.Wait())
+				time.Sleep(time.Millisecond)
+			}
+			assert.Equal(t, strings.Fields(c.closed), closed, c.rule)
+			assert.Equal(t, strings.Fields(c.were), were, c.rule)
+			for g, ctx := range contexts {
+				assert.Equal(t, slices.Contains(closed, g.name), ctx.Err() != nil, "%s: %s", c.rule, g.name)
+				crowd.track(g, http.StateIdle)
+				crowd.track(g, http.StateClosed)
+			}
+			assert.Empty(t, crowd.members)
+			assert.Empty(t, crowd.parties)
+		})
+	}
 }

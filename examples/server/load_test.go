@@ -93,6 +93,8 @@ func TestAHogStarvesNobodyAndLeavesNothingBehind(t *testing.T) {
 			}
 		})
 	}
+	assert.Contains(t, s.logged(), `--connections" listener=addr was=`)
+	assert.Contains(t, exchange(newcomer, http.MethodGet, w.metrics+"/metrics", "", http.Header{}).body, `coilworks_evicted_connections_total{listener="public-addr",was=`)
 	assert.Empty(t, regexp.MustCompile(`level=ERROR.*`).FindString(s.logged()))
 }
 

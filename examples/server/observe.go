@@ -19,6 +19,7 @@ type observer struct {
 	log                 *slog.Logger
 	registry            *prometheus.Registry
 	requests, pageViews *prometheus.CounterVec
+	evictions           *prometheus.CounterVec
 	seconds             *prometheus.HistogramVec
 }
 
@@ -35,6 +36,9 @@ func newObserver(log *slog.Logger) *observer {
 		pageViews: metric.NewCounterVec(prometheus.CounterOpts{
 			Name: "coilworks_page_requests_total", Help: "Answered requests of the connections page.",
 		}, []string{"method", "code"}),
+		evictions: metric.NewCounterVec(prometheus.CounterOpts{
+			Name: "coilworks_evicted_connections_total", Help: "Connections closed to keep within --connections.",
+		}, []string{"listener", "was"}),
 		seconds: metric.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "coilworks_request_duration_seconds", Help: "Time to answer an MCP or REST request.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
@@ -53,6 +57,15 @@ func (o *observer) surface(name string) func(context.Context, mcpserver.Event) {
 		o.log.LogAttrs(ctx, level, "request",
 			slog.String("surface", name), slog.String("account", e.Account), slog.String("method", e.Method), slog.String("tool", e.Tool),
 			slog.Int("status", e.Status), slog.String("code", e.Code), slog.Duration("duration", e.Duration))
+	}
+}
+
+func (o *observer) evicted(listener string) func(activity) {
+	return func(was activity) {
+		o.evictions.WithLabelValues(listener, string(was)).Inc()
+		if was != idle {
+			o.log.Info("closed a connection to keep within --connections", "listener", listener, "was", was)
+		}
 	}
 }
 

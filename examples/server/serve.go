@@ -77,7 +77,7 @@ func serve(ctx context.Context, c *command) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, d := range doors {
 		watch.log.Info("listening", "flag", d.flag, "url", d.origin())
-		group.Go(func() error { return d.serve(ctx, watch.log, s.connections) })
+		group.Go(func() error { return d.serve(ctx, watch.log, newCrowd(s.connections, watch.evicted(d.flag))) })
 	}
 	return group.Wait()
 }
@@ -98,9 +98,8 @@ func (d *door) origin() string {
 	return "http://" + local.String()
 }
 
-func (d *door) serve(ctx context.Context, log *slog.Logger, connections int) error {
+func (d *door) serve(ctx context.Context, log *slog.Logger, crowd *crowd) error {
 	longest := d.limits.Timeout + 2*d.limits.TransferTimeout
-	crowd := newCrowd(connections)
 	server := &http.Server{
 		Handler:           d.handler,
 		ReadHeaderTimeout: 10 * time.Second,
