@@ -90,7 +90,3 @@ func (g *Gate) Authenticate(r *http.Request, auth Authenticator, surface string)
 	}
 	return Principal{}, err
 }
-
-// MaxEndedTokens is how many of an account's revoked or expired tokens a store
-// keeps on record, the newest made, when it saves another.
-const MaxEndedTokens = 100

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
 
@@ -120,7 +119,7 @@ func (s *Store) CreateConnection(_ context.Context, c accounts.Connection, token
 		if old.ActiveAt(c.CreatedAt) {
 			return false
 		}
-		if ended++; ended <= mcpserver.MaxEndedTokens {
+		if ended++; ended <= accounts.MaxEnded {
 			return false
 		}
 		delete(s.byToken, s.tokenByID[old.ID])

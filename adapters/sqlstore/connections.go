@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/coilworks/coilworks/mcpserver"
 	"github.com/coilworks/coilworks/mcpserver/accounts"
 )
 
@@ -45,7 +44,7 @@ func (s *Store) CreateConnection(ctx context.Context, c accounts.Connection, tok
 		_, err = tx.ExecContext(ctx, `
 			DELETE FROM connections WHERE `+ended+`
 			AND id NOT IN (SELECT id FROM connections WHERE `+ended+` ORDER BY created_at DESC, id LIMIT $3)`,
-			c.AccountID, instant(c.CreatedAt), mcpserver.MaxEndedTokens)
+			c.AccountID, instant(c.CreatedAt), accounts.MaxEnded)
 		if err != nil {
 			return err
 		}

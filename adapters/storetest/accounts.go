@@ -191,7 +191,7 @@ func endedAreForgotten(t *trial, s accounts.Store) {
 	const forgotten = 2
 	var made []accounts.Connection
 	var tokens []accounts.Digest
-	for i := range forgotten + mcpserver.MaxEndedTokens + 1 {
+	for i := range forgotten + accounts.MaxEnded + 1 {
 		c, token := connectionOf(owner), newDigest()
 		if c.CreatedAt = start.Add(time.Duration(1+i) * time.Second); i%2 == 0 {
 			c.Kind, c.ExpiresAt = accounts.REST, c.CreatedAt.Add(time.Second)

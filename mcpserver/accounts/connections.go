@@ -26,6 +26,8 @@ const (
 const (
 	// MaxActive is how many connections of each kind an account may have active.
 	MaxActive = 10
+	// MaxEnded is how many of an account's revoked or expired connections stay on record.
+	MaxEnded = 100
 	// MaxNameLength is counted in characters.
 	MaxNameLength = 100
 	// DefaultDays is the validity to offer first.

@@ -34,7 +34,8 @@ type AccountStore interface {
 type ConnectionStore interface {
 	// CreateConnection returns [ErrFull], and saves nothing, if the account has
 	// limit connections of c's kind that are active at c.CreatedAt. The limit
-	// holds against every concurrent caller, in any process.
+	// holds against every concurrent caller, in any process. Saving c deletes
+	// the account's connections that are not active then, all but the [MaxEnded] newest.
 	CreateConnection(ctx context.Context, c Connection, token Digest, limit int) error
 	// ConnectionByToken returns a connection, whether active or not, with its
 	// account as it is now, or [ErrNotFound]. It must not answer from a cache.
