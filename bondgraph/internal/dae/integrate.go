@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/coilworks/coilworks/bondgraph/internal/ode"
 )
@@ -65,6 +66,8 @@ type run struct {
 	conflicts  []int
 	free       []int
 	err        error // of a block of samples
+
+	sizedByFriction bool
 }
 
 func (r *run) report() Report {
@@ -251,6 +254,9 @@ func (r *run) restart(t float64) error {
 		}
 		return r.notFinite()
 	}
+	if !r.sizedByFriction && !r.together {
+		r.sizeByFriction(t)
+	}
 	if r.branches != nil {
 		r.noteBranches(t)
 	}
@@ -262,50 +268,22 @@ func (r *run) restart(t float64) error {
 	return nil
 }
 
-func (r *run) notFinite() error {
-	for i, x := range r.x {
-		if !(math.Abs(x) < 1e150) {
-			return r.fail(Unbounded, r.system.States[i].Variable)
+// sizeByFriction sizes the states by what the first frictions to stick hold back. If
+// nothing else moves, the states are only the rounding errors of those forces.
+func (r *run) sizeByFriction(t float64) {
+	var leaves []float64
+	for i, registers := range r.switches {
+		if r.system.Switches[i].Friction && r.isSliding(i) {
+			if leaves == nil {
+				leaves = slices.Clone(r.r[:1+len(r.system.leaves)])
+			}
+			r.r[registers.sliding], r.r[registers.mode] = 0, 1
 		}
 	}
-	if v := r.firstNotFinite(); v >= 0 {
-		return r.fail(NotFinite, v)
+	if r.sizedByFriction = leaves != nil; r.sizedByFriction {
+		r.epoch++
+		r.integrator.SizeByRates(t, r.span/100)
+		r.epoch++
+		copy(r.r, leaves)
 	}
-	for i, register := range r.rates.results {
-		if rate := r.r[register]; rate-rate != 0 {
-			return r.fail(NoRate, r.system.States[i].Variable)
-		}
-	}
-	if r.brokenLoop != nil {
-		return r.fail(Unsolved, r.brokenLoop.variables...)
-	}
-	return r.fail(Stalled)
-}
-
-// explain says why the integrator has stalled.
-func (r *run) explain() error {
-	t, _ := r.integrator.Now()
-	if r.r[r.clock] = t; r.ctx.Err() != nil {
-		return r.fail(Interrupted)
-	}
-	state, growing := 0, false
-	if len(r.x) > 0 {
-		state, growing = r.integrator.Fastest()
-	}
-	if !growing && r.broken != nil && math.Abs(r.broken[r.clock]-t) < 1e-9*r.span {
-		copy(r.r, r.broken)
-		r.r[r.clock] = t
-		if r.brokenLoop != nil && r.firstNotFinite() < 0 {
-			return r.fail(Unsolved, r.brokenLoop.variables...)
-		}
-		copy(r.r, r.broken)
-		return r.notFinite()
-	}
-	switch {
-	case len(r.x) == 0:
-		return r.fail(Stalled)
-	case growing:
-		return r.fail(Unbounded, r.system.States[state].Variable)
-	}
-	return r.fail(Stalled, r.system.States[state].Variable)
 }

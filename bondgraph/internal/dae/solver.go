@@ -134,8 +134,8 @@ func (s *solver) solveLinear(epoch int) bool {
 func (s *solver) solveNonlinear(m *Machine) bool {
 	copy(s.z, s.previous)
 	solved := s.newton(m) || len(s.z) == 1 && (s.bisect(m, s.previous[0]) || s.previous[0] != 0 && s.bisect(m, 0))
-	// Slopes often vanish at zero, where every run begins, so other starts avoid it.
-	for _, start := range [...]float64{1e-3, 1, -1e-3, 1e-9, 1e3} {
+	// Zero is often the root, but slopes often vanish there, so other starts avoid it.
+	for _, start := range [...]float64{0, 1e-3, 1, -1e-3, 1e-9, 1e3} {
 		if solved || len(s.z) == 1 {
 			break
 		}

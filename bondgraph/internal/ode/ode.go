@@ -171,7 +171,7 @@ func (in *Integrator) Restart(t float64, y []float64) bool {
 		in.Corners.Pass()
 	}
 	if in.scale.update(in.y); in.scale.peak == 0 {
-		in.sizeByRates(t, 1e-12*in.Span)
+		in.SizeByRates(t, 1e-12*in.Span)
 	}
 	return true
 }

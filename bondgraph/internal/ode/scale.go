@@ -94,9 +94,10 @@ func (s *scale) norm(errors, y []float64) float64 {
 	return worst / s.tolerance
 }
 
-// sizeByRates gives states at rest the size that they would gain in a moment at time t. A rate
-// counts only for as long as it lasts, which for a diode that is forced open is hardly at all.
-func (in *Integrator) sizeByRates(t, moment float64) {
+// SizeByRates gives the states, just after a restart, the size that they would gain in a moment
+// at time t. A rate counts only for as long as it lasts, which for a diode that is forced open
+// is hardly at all.
+func (in *Integrator) SizeByRates(t, moment float64) {
 	n, probe, first, then := in.States, in.y1, in.terms[0], in.scratch
 	if !in.Rates(t, in.y, first) || !Finite(first) {
 		return
@@ -145,7 +146,7 @@ func (in *Integrator) leaveRest(limit float64) {
 		s.sizes[i] = max(s.sizes[i], moment*math.Abs(soon[i])/s.tolerance)
 	}
 	if in.taken == 0 && in.crestsAt(limit) { // beside that, the tail of the pulse is nothing
-		in.sizeByRates(limit, 1e-6*in.Span)
+		in.SizeByRates(limit, 1e-6*in.Span)
 	}
 }
 
