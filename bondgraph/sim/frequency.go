@@ -51,16 +51,33 @@ type Bode struct {
 	GainCrossover  *float64  `json:"gainCrossover" doc:"Where the phase margin is found, in rad/s."`
 }
 
+// AnalyzeFrequency is [Linearize] and then [StateSpace.Analyze], but refuses what is too large for the second before it does the first.
+func AnalyzeFrequency(ctx context.Context, m *bondgraph.Model, l Linearization, frequencies []float64) (*FrequencyAnalysis, error) {
+	space, err := l.run(ctx, m, checkAnalysisSize)
+	if err != nil {
+		return nil, err
+	}
+	return space.Analyze(ctx, frequencies)
+}
+
+func checkAnalysisSize(states, curves int) error {
+	switch {
+	case states > MaxPoles:
+		return bondgraph.Errorf(bondgraph.PastLimit, "The model has %d states, past the limit of %d for finding poles.", states, MaxPoles)
+	case curves > MaxCurves:
+		return bondgraph.Errorf(bondgraph.PastLimit, "The inputs and outputs make %d curves, past the limit of %d.", curves, MaxCurves)
+	}
+	return nil
+}
+
 // Analyze finds the poles, and the response at the frequencies in rad/s. Without
 // any, it takes 20 a decade, from a decade below the poles to a decade above.
 func (s *StateSpace) Analyze(ctx context.Context, frequencies []float64) (*FrequencyAnalysis, error) {
 	curves := len(s.Inputs) * len(s.Outputs)
-	switch {
-	case len(s.A) > MaxPoles:
-		return nil, bondgraph.Errorf(bondgraph.PastLimit, "The model has %d states, past the limit of %d for finding poles.", len(s.A), MaxPoles)
-	case curves > MaxCurves:
-		return nil, bondgraph.Errorf(bondgraph.PastLimit, "The inputs and outputs make %d curves, past the limit of %d.", curves, MaxCurves)
-	case slices.ContainsFunc(frequencies, func(w float64) bool { return w != 0 && !(w >= 1e-100 && w <= 1e100) }):
+	if err := checkAnalysisSize(len(s.A), curves); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(frequencies, func(w float64) bool { return w != 0 && !(w >= 1e-100 && w <= 1e100) }) {
 		return nil, invalid("A frequency must be 0, or from 1e-100 to 1e100 rad/s.")
 	}
 	if err := bondgraph.Interrupted(ctx, "finding the poles"); err != nil {

@@ -84,6 +84,11 @@ type StateSpace struct {
 // Linearize returns the small-signal model of m. A store in derivative
 // causality is no state: its inertia or capacity is part of the others'.
 func Linearize(ctx context.Context, m *bondgraph.Model, l Linearization) (*StateSpace, error) {
+	return l.run(ctx, m, func(_, _ int) error { return nil })
+}
+
+// run linearises a model, if admit accepts its size.
+func (l Linearization) run(ctx context.Context, m *bondgraph.Model, admit func(states, curves int) error) (*StateSpace, error) {
 	ctx, cancel := context.WithTimeout(ctx, m.Limits.Duration)
 	defer cancel()
 	if !(l.Perturbation >= 0) {
@@ -95,6 +100,9 @@ func Linearize(ctx context.Context, m *bondgraph.Model, l Linearization) (*State
 		return nil, err
 	}
 	l.Outputs = s.names // without repeats
+	if err := admit(len(set.States()), len(l.Inputs)*len(l.Outputs)); err != nil {
+		return nil, err
+	}
 	p, warnings, err := l.operatingPoint(ctx, set, s)
 	if err != nil {
 		return nil, err

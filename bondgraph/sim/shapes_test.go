@@ -48,6 +48,13 @@ var fabrics = []struct{ name, node, link string }{
 
 const plainNode, plainLink = "N# > C C# capacitance=~; e0=~", "J# > R R# resistance=~"
 
+func TestFrequencyAnalysisRefusesTooManyStatesBeforeItSettlesThem(t *testing.T) {
+	restless := plainNode + "\nSf H# flow=1 > N#"
+	m := sketch.Model(t, weave(sim.MaxPoles+1, shapes[0].parents, restless, plainLink))
+	_, err := sim.AnalyzeFrequency(t.Context(), m, sim.Linearization{Settle: true}, nil)
+	require.ErrorContains(t, err, "past the limit of 1000 for finding poles")
+}
+
 func weave(n int, parents func(i, n int) []int, node, link string) string {
 	var text strings.Builder
 	numbers := 0.0
@@ -93,6 +100,9 @@ func BenchmarkShapes(b *testing.B) {
 	for _, fabric := range fabrics {
 		for _, shape := range shapes {
 			for _, n := range []int{10, 100, 1000, 10_000} {
+				if eventful := fabric.name == "thermostats" || fabric.name == "friction"; eventful && n > 1000 {
+					continue // time grows as events times states
+				}
 				b.Run(fmt.Sprint(fabric.name, "/", shape.name, "/", n), func(b *testing.B) {
 					m := sketch.Model(b, weave(n, shape.parents, fabric.node, fabric.link))
 					b.ReportAllocs()

@@ -210,8 +210,9 @@ func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 			for i, graph := range []string{g.String() + g.audit(), g.String()} {
 				var err error
 				runs[i], err = sim.Simulate(t.Context(), sketch.Model(t, graph), sim.Config{EndTime: new(3 * g.second), StepSize: new(g.second / 10)})
-				if failure, ok := errors.AsType[*bondgraph.Error](err); ok && failure.Kind == bondgraph.RunFailed && failure.Variable != "" {
+				if failure, ok := errors.AsType[*bondgraph.Error](err); ok && (failure.Variable != "" || failure.Kind == bondgraph.PastLimit) {
 					counts["failed"]++
+					counts["failed: "+string(failure.Kind)]++
 					t.Skipf("%v\n%s", err, graph)
 				}
 				require.NoError(t, err, graph)

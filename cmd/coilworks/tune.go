@@ -96,11 +96,7 @@ func loopResponse(ctx context.Context, open dynamic.OpenLoop) (*sim.Bode, error)
 	if err != nil {
 		return nil, err
 	}
-	space, err := sim.Linearize(ctx, m, sim.Linearization{Inputs: open.Inputs, Outputs: open.Outputs})
-	if err != nil {
-		return nil, err
-	}
-	response, err := space.Analyze(ctx, nil)
+	response, err := sim.AnalyzeFrequency(ctx, m, sim.Linearization{Inputs: open.Inputs, Outputs: open.Outputs}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ type linearRequest struct {
 	Config         bondgraph.Config `json:"config" doc:"Overrides the model's own settings for the run of \"auto\"."`
 }
 
-func linearize(ctx context.Context, m *bondgraph.Model, in linearRequest) (*sim.StateSpace, error) {
+func (in linearRequest) linearization() (sim.Linearization, error) {
 	l := sim.Linearization{Inputs: in.Inputs, Outputs: in.Outputs, Perturbation: in.Perturbation, Config: in.Config}
 	switch string(in.OperatingPoint) {
 	case "", `"initial"`:
@@ -46,8 +46,16 @@ func linearize(ctx context.Context, m *bondgraph.Model, in linearRequest) (*sim.
 		l.Settle = true
 	default:
 		if jsonv2.Unmarshal(in.OperatingPoint, &l.States) != nil {
-			return nil, bondgraph.Errorf(bondgraph.Invalid, `operatingPoint: must be "initial", "auto" or an object of numbers, not %.60s`, in.OperatingPoint)
+			return l, bondgraph.Errorf(bondgraph.Invalid, `operatingPoint: must be "initial", "auto" or an object of numbers, not %.60s`, in.OperatingPoint)
 		}
+	}
+	return l, nil
+}
+
+func linearize(ctx context.Context, m *bondgraph.Model, in linearRequest) (*sim.StateSpace, error) {
+	l, err := in.linearization()
+	if err != nil {
+		return nil, err
 	}
 	return sim.Linearize(ctx, m, l)
 }
@@ -100,9 +108,9 @@ func analyzeFrequency(ctx context.Context, m *bondgraph.Model, in frequencyReque
 	if err != nil {
 		return nil, err
 	}
-	space, err := linearize(ctx, m, in.linearRequest)
+	l, err := in.linearization()
 	if err != nil {
 		return nil, err
 	}
-	return space.Analyze(ctx, frequencies)
+	return sim.AnalyzeFrequency(ctx, m, l, frequencies)
 }
