@@ -31,11 +31,31 @@ func TestNoPulseAlongAPathIsSteppedOver(t *testing.T) {
 		passes("a bell", "exp(-((x - 3)/1e-4)**2)", 1e-4*math.Sqrt(math.Pi)),
 		passes("a bell in time", "exp(-((t - 3)/1e-6)**2)", 1e-6*math.Sqrt(math.Pi)),
 		passes("a bell multiplied out", "exp(1e6*(3 - t)*(t - 3))", 1e-3*math.Sqrt(math.Pi)),
+		passes("a notch in a level", "(exp(-((x - 3)/1e-4)**2) - 1) + 1", 1e-4*math.Sqrt(math.Pi)),
+		passes("a hump in time", "1/(1 + ((t - 3)/1e-6)**4)", 1e-6*math.Pi/math.Sqrt2),
 		passes("a soliton in time", "1/cosh(1e5*(t - 3))**2", 2e-5),
 		passes("a window with smooth edges", "tanh(1e5*(t - 3)) - tanh(1e5*(t - 3.001))", 2e-3),
 		passes("the top of a bell", "exp(-((x - 3)/0.01)**2) > 0.5", 0.02*math.Sqrt(math.Ln2)),
 		passes("the top of a bell in time", "exp(-((t - 3)/0.01)**2) > 0.5", 0.02*math.Sqrt(math.Ln2)),
 	})
+}
+
+func TestBellsOfEveryWidthAreSeen(t *testing.T) {
+	var bells []solved
+	for width := 0.3; width > 0.003; width *= 0.8 {
+		bells = append(bells, solved{
+			name: fmt.Sprint(width), end: 10, limit: 1e-5, graph: fmt.Sprintf("state sum der=exp(-((t - 6.03)/%g)**2)", width),
+			want: curves{"sum": func(t float64) float64 { return width * math.Sqrt(math.Pi) / 2 * math.Erfc((6.03-t)/width) }},
+		})
+	}
+	checkSolved(t, bells)
+}
+
+func TestABroadSmoothSourceStopsNothing(t *testing.T) {
+	m := sketch.Model(t, "state x der=tanh(3*sin(5*t)) - x/(2 + sin(t))")
+	r, err := sim.Simulate(t.Context(), m, sim.Config{EndTime: new(10.0)})
+	require.NoError(t, err)
+	assert.Zero(t, r.Meta.Events)
 }
 
 func TestAStateKeepsItsDigitsWhereTheyMatter(t *testing.T) {
@@ -44,6 +64,12 @@ func TestAStateKeepsItsDigitsWhereTheyMatter(t *testing.T) {
 			want: curves{"x": func(t float64) float64 { return math.Exp(math.Abs(t-30) - 30) }}},
 		{name: "its logarithm is read", end: 40, graph: "C Tank capacitance=1; q0=1 > R Leak equation=f = e + e**3\nsignal level=log(q_Tank)",
 			want: curves{"level": func(t float64) float64 { return -math.Log(2*math.Exp(2*t)-1) / 2 }}},
+		{name: "it is small beside a brake that holds", end: 10, limit: 1e-5, graph: `
+			Se Push effort=1 > 1 J > I Mass inertance=1e-4
+			J > R Brake equation=e = 1e9*sign(f)
+			1 K > C Cap capacitance=1e-6; e0=1e-3
+			K > I Coil inertance=1e5`,
+			want: curves{"e_Cap": func(t float64) float64 { return 1e-3 * math.Cos(math.Sqrt(10)*t) }}},
 		{name: "a stiff reaction uses it up", end: 1, graph: "state a initial=1; der=-1e6*a*b\nstate b initial=2; der=-1e6*a*b",
 			want: curves{"b": func(t float64) float64 { return 1 / (1 - math.Exp(-1e6*t)/2) }}},
 	})

@@ -124,6 +124,14 @@ func TestSwitchesOnStates(t *testing.T) {
 	})
 }
 
+func TestASlidingStateFollowsAMovingTarget(t *testing.T) {
+	target := curves{"x": func(t float64) float64 { return 1 + math.Sin(t)/2 }}
+	checkSolved(t, []solved{
+		{name: "of time", end: 6, graph: "state x initial=1; der=-3*sign(x*(x - 1 - sin(t)/2))", want: target},
+		{name: "of a state", end: 6, graph: "state x initial=1; der=-3*sign(x*(x - y))\nstate y initial=1; der=cos(t)/2", want: target},
+	})
+}
+
 func TestFriction(t *testing.T) {
 	// Each half swing of a mass on a unit spring ends 0.2 nearer the middle, until the spring cannot move it.
 	swing := func(t float64) float64 {

@@ -37,9 +37,10 @@ func (s *System) watchCorners(d *differentiator) {
 			watch(op, argument, true)
 		}
 		if inner, sigmoid := s.shaper(id); g.Depends(inner, expr.OfTime) && !g.Depends(inner, moving) {
-			if watch(expr.Sign, d.derive(inner), true); sigmoid {
-				watch(expr.Sign, inner, true)
-			}
+			turn, middle := s.narrowPlaces(d, inner, sigmoid)
+			s.watchesShapes = true
+			watch(expr.Sign, turn, true)
+			watch(expr.Sign, middle, true)
 		}
 	}
 	pulses := s.pulseCorners(roots, driven)
@@ -73,6 +74,24 @@ func (s *System) shaper(id expr.ID) (argument expr.ID, sigmoid bool) {
 	default:
 		return expr.Zero, false
 	}
+}
+
+// narrowPlaces returns what changes sign where a shaper's argument turns, and for a sigmoid where it is zero. Both
+// stay at 1 where the shape is broad enough for the steps to see, so that a smooth source stops nothing.
+func (s *System) narrowPlaces(d *differentiator, inner expr.ID, sigmoid bool) (turn, middle expr.ID) {
+	g, slope := s.Graph, d.derive(inner)
+	size := g.Apply(expr.Abs, inner)
+	if sigmoid {
+		size = g.Add(size, g.Const(4))
+	}
+	ifSteep := func(changeInStride, value expr.ID) expr.ID {
+		return g.Cond(g.Apply(expr.Step, g.Sub(g.Apply(expr.Abs, changeInStride), size)), value, expr.One)
+	}
+	turn = ifSteep(g.Mul(g.Mul(g.Const(0.5), g.Mul(s.stride, s.stride)), d.derive(slope)), slope)
+	if sigmoid {
+		middle = ifSteep(g.Mul(s.stride, slope), inner)
+	}
+	return turn, middle
 }
 
 type corner struct {
@@ -139,7 +158,7 @@ func (s *System) pulseCorners(roots []expr.ID, driven []bool) (pulses []corner) 
 	for _, id := range parts {
 		if op, argument := g.Corner(id); g.Depends(argument, moving) && (edges[variables[id]] > 1 || driven[id]) {
 			pulses = append(pulses, corner{op, argument, driven[id]})
-		} else if g.Op(id) == expr.Exp && squared[id] != expr.Zero { // the crest of a bell
+		} else if (g.Op(id) == expr.Exp || g.Op(id) == expr.Expm1) && squared[id] != expr.Zero { // the crest of a bell
 			pulses = append(pulses, corner{expr.Sign, squared[id], driven[id]})
 		}
 	}

@@ -120,6 +120,7 @@ func (r *run) integrate() (err error) {
 	const mostQuickEvents = 10_000
 	end := r.Times[len(r.Times)-1]
 	r.span = end - r.Request.Start
+	r.r[r.stride] = r.longestStep()
 	if r.together {
 		r.isHeld, r.lenient = make([]bool, len(r.r)), true
 		for _, register := range r.rates.held {
@@ -268,8 +269,8 @@ func (r *run) restart(t float64) error {
 	return nil
 }
 
-// sizeByFriction sizes the states by what the first frictions to stick hold back. If
-// nothing else moves, the states are only the rounding errors of those forces.
+// sizeByFriction tells the integrator of the forces that the first frictions to stick hold back.
+// If nothing else moves the states that they act on, those are only their rounding errors.
 func (r *run) sizeByFriction(t float64) {
 	var leaves []float64
 	for i, registers := range r.switches {
@@ -282,7 +283,7 @@ func (r *run) sizeByFriction(t float64) {
 	}
 	if r.sizedByFriction = leaves != nil; r.sizedByFriction {
 		r.epoch++
-		r.integrator.SizeByRates(t, r.span/100)
+		r.integrator.AllowForCancelling(t)
 		r.epoch++
 		copy(r.r, leaves)
 	}

@@ -73,7 +73,10 @@ type System struct {
 	Model
 	places map[expr.ID]place // of the unknowns
 	given  []int             // for each state, its place in the model
-	leaves []expr.ID         // in the order of their registers
+	// stride is a leaf for the longest step of a run that time drives.
+	stride        expr.ID
+	watchesShapes bool      // some guards are level but for a stride around a narrow shape
+	leaves        []expr.ID // in the order of their registers
 }
 
 type place struct{ block, index int }
@@ -86,7 +89,7 @@ func (*IndexError) Error() string { return "the equations need ever higher deriv
 // New writes the equations of the dependents' rates and of sliding switches.
 func New(ctx context.Context, m Model) (*System, error) {
 	m.mergeSwitches()
-	s := &System{Model: m, places: map[expr.ID]place{}}
+	s := &System{Model: m, places: map[expr.ID]place{}, stride: m.Graph.NewLeaf(expr.OfMode)}
 	blocks := m.Blocks
 	s.Blocks = nil
 	for _, b := range blocks {
@@ -115,7 +118,7 @@ func New(ctx context.Context, m Model) (*System, error) {
 	for _, state := range s.States {
 		s.leaves = append(s.leaves, state.Leaf)
 	}
-	s.leaves = append(append(s.leaves, expr.Clock), s.Parameters...)
+	s.leaves = append(append(s.leaves, expr.Clock, s.stride), s.Parameters...)
 	for _, sw := range s.Switches {
 		s.leaves = append(s.leaves, sw.Mode)
 		if sw.sliding != expr.Zero {

@@ -18,6 +18,7 @@ type Program struct {
 	registers  []float64 // the states come first, from register 1
 	setup      expr.Code
 	clock      int32
+	stride     int32
 	parameters []int32
 	loops      int
 
@@ -93,7 +94,7 @@ func (s *System) Compile(ctx context.Context, variables []int) (*Program, error)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	c, g := s.newCompiler(ctx), s.Graph
-	p := &Program{system: s, variables: variables, clock: c.Register(expr.Clock), parameters: c.registersOf(s.Parameters...)}
+	p := &Program{system: s, variables: variables, clock: c.Register(expr.Clock), stride: c.Register(s.stride), parameters: c.registersOf(s.Parameters...)}
 	var states, rates, starts, stiffness, dependents []expr.ID
 	for _, state := range s.States {
 		states, rates = append(states, state.Leaf), append(rates, state.Rate)
@@ -121,7 +122,7 @@ func (s *System) Compile(ctx context.Context, variables []int) (*Program, error)
 	}
 	for kind := range p.guards {
 		p.guards[kind].routine = c.routine(slices.Concat(arguments[kind], shares[kind]))
-		p.guards[kind].peaked = s.mayPeak(arguments[kind])
+		p.guards[kind].peaked = s.watchesShapes || s.mayPeak(arguments[kind])
 	}
 
 	for _, v := range variables {

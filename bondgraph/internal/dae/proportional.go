@@ -9,8 +9,8 @@ import (
 // deepestFactor bounds the search for a factor, which is made for each state.
 const deepestFactor = 10
 
-// proportionalStates marks the states whose digits matter however small they get, and that
-// never pass through zero. Either a logarithm reads such a state, or it grows in
+// proportionalStates marks the states whose digits matter however small they get.
+// Either a logarithm reads such a state, or it grows in
 // proportion to itself at a rate that others set, so that it may die away and come back.
 func (s *System) proportionalStates(roots []expr.ID) []bool {
 	g, logged := s.Graph, map[expr.ID]bool{}

@@ -102,6 +102,9 @@ func (s *System) pinStates(search *searcher) {
 		// Without a slope, as in a dead zone, the argument stays put while the state moves.
 		column := func(leaf expr.ID) int { return slices.Index(leaves[i:i+1], leaf) }
 		for _, slope := range g.Gradients([]expr.ID{sw.Argument}, g.Within(expr.OfState), column, nil)[0] {
+			if !alone && s.anyLeaf(slope.Value, deepestFactor, func(leaf expr.ID) bool { return leaf == leaves[i] }) {
+				break // another factor may be the one at zero, as in x*(x - sin(t))
+			}
 			held := g.Mul(sw.sliding, g.Apply(expr.Abs, g.Apply(expr.Sign, slope.Value)))
 			states[leaves[i]].Rate = g.Cond(held, expr.Zero, states[leaves[i]].Rate)
 		}

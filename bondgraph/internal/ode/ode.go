@@ -171,7 +171,7 @@ func (in *Integrator) Restart(t float64, y []float64) bool {
 		in.Corners.Pass()
 	}
 	if in.scale.update(in.y); in.scale.peak == 0 {
-		in.SizeByRates(t, 1e-12*in.Span)
+		in.sizeByRates(t, 1e-12*in.Span)
 	}
 	return true
 }
@@ -218,7 +218,7 @@ func (in *Integrator) Step(limit float64) error {
 	const (
 		mostGrowth, mostShrinkage = 8, 0.1
 		longestCrawl              = 2000
-		longestStay               = 200_000 // steps within a billionth of the run
+		longestStay               = 10_000_000 // steps within a billionth of the run
 	)
 	if in.t-in.stayedAt > 1e-9*in.Span || in.Steps == 0 {
 		in.stayedAt, in.stayedFrom = in.t, in.Steps

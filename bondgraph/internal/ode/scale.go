@@ -94,10 +94,10 @@ func (s *scale) norm(errors, y []float64) float64 {
 	return worst / s.tolerance
 }
 
-// SizeByRates gives the states, just after a restart, the size that they would gain in a moment
+// sizeByRates gives the states, just after a restart, the size that they would gain in a moment
 // at time t. A rate counts only for as long as it lasts, which for a diode that is forced open
 // is hardly at all.
-func (in *Integrator) SizeByRates(t, moment float64) {
+func (in *Integrator) sizeByRates(t, moment float64) {
 	n, probe, first, then := in.States, in.y1, in.terms[0], in.scratch
 	if !in.Rates(t, in.y, first) || !Finite(first) {
 		return
@@ -116,6 +116,20 @@ func (in *Integrator) SizeByRates(t, moment float64) {
 	}
 	in.scale.raise(first, moment)
 	in.scale.update(in.y)
+}
+
+// AllowForCancelling is called just after a restart, with forces let loose that otherwise cancel.
+// Each state whose rate they change is no longer held to less than their rounding would add up to.
+func (in *Integrator) AllowForCancelling(t float64) {
+	loose, s := in.scratch, &in.scale
+	if !in.Rates(t, in.y, loose) || !Finite(loose) {
+		return
+	}
+	s.raise(loose, 1e-20*in.Span) // far below any real motion, but a size for the states that those errors stir
+	for i := range s.floors {
+		s.floors[i] = max(s.floors[i], 4*epsilon*math.Abs(loose[i]-in.f[i])*in.Span/s.tolerance)
+	}
+	s.update(in.y)
 }
 
 // leaveRest gives sizes to states that time alone is about to move. They may start
@@ -146,7 +160,7 @@ func (in *Integrator) leaveRest(limit float64) {
 		s.sizes[i] = max(s.sizes[i], moment*math.Abs(soon[i])/s.tolerance)
 	}
 	if in.taken == 0 && in.crestsAt(limit) { // beside that, the tail of the pulse is nothing
-		in.SizeByRates(limit, 1e-6*in.Span)
+		in.sizeByRates(limit, 1e-6*in.Span)
 	}
 }
 
