@@ -41,7 +41,8 @@ func allTools(timeout time.Duration) (tools []mcpserver.Tool) {
 
 // The MCP SDK leaves much garbage for each call. A block of this size is never
 // touched, so it takes no memory, but it makes the collector run less often.
-const heapFloor = 32 << 20
+// A larger one would slow a short session, whose calls would all touch fresh pages.
+const heapFloor = 8 << 20
 
 func mcpCommand() *cobra.Command {
 	var only string
