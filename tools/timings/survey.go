@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -70,6 +71,9 @@ func timeJob(ctx context.Context, j job, size int, ways map[string]way, o option
 		return t, err
 	}
 	if o.keep != "" {
+		if err := os.MkdirAll(o.keep, 0o750); err != nil {
+			return t, err
+		}
 		name := notInFileName.ReplaceAllString(strings.ToLower(strings.ReplaceAll(t.label(), ",", "")), "-")
 		args, err := save(q, filepath.Join(o.keep, name))
 		if err != nil {
