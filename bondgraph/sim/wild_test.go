@@ -198,7 +198,7 @@ func (g *wildGraph) energy(r *sim.Result, k int) (sum float64) {
 // Each graph runs with its audit, and again without, which makes other steps and may take another method.
 func TestRandomWildGraphsKeepEnergyOrSayWhyNot(t *testing.T) {
 	counts := map[string]int{}
-	seeds := []int{67, 75, 89, 101, 120, 142, 261, 432, 717, 810, 904, 2531, 3876, 4090, 4146, 4608, 24709, 33593, 34673, 38793, 57605} // each shows another kind of difficulty
+	seeds := []int{67, 75, 89, 101, 120, 142, 261, 432, 717, 810, 904, 2531, 3876, 4090, 4146, 4608, 24709, 33593, 38793, 57605, 90613} // each shows another kind of difficulty
 	for seed := range *graphs {
 		seeds = append(seeds, *firstSeed+seed)
 	}

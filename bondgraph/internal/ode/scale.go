@@ -125,9 +125,15 @@ func (in *Integrator) AllowForCancelling(t float64) {
 	if !in.Rates(t, in.y, loose) || !Finite(loose) {
 		return
 	}
-	s.raise(loose, 1e-20*in.Span) // far below any real motion, but a size for the states that those errors stir
-	for i := range s.floors {
-		s.floors[i] = max(s.floors[i], 4*epsilon*math.Abs(loose[i]-in.f[i])*in.Span/s.tolerance)
+	var motion, pull float64
+	for i, w := range s.weights {
+		cancelled := math.Abs(loose[i]-in.f[i]) * in.Span
+		s.floors[i] = max(s.floors[i], 4*epsilon*cancelled/s.tolerance)
+		motion, pull = max(motion, w*math.Abs(in.y[i])), max(pull, w*cancelled)
+	}
+	// In a model at rest that rounding stirs the other states too, and nothing else gives them a size.
+	if motion < 1e-24*pull {
+		s.raise(loose, 1e-6*in.Span)
 	}
 	s.update(in.y)
 }
