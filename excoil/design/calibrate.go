@@ -149,7 +149,7 @@ func (c Calibration) tests() ([]test, error) {
 		o, known := findOutput(results, name)
 		if sigma := c.Uncertainty[name]; !known || !(sigma > 0) || math.IsInf(sigma, 0) {
 			message := results.unknown(name, "must name a result, and be above 0")
-			return nil, excoil.NewError(excoil.InvalidInput, excoil.Detail{Field: "uncertainty." + clip(name), Message: message})
+			return nil, excoil.Errorf(excoil.InvalidInput, "uncertainty."+clip(name), "%s", message)
 		}
 		sigmas[o.path] = o.unit.ToSI(c.Uncertainty[name]) - o.unit.ToSI(0)
 	}
@@ -232,7 +232,7 @@ func (t *test) rate(ctx context.Context, at logFactors) (*excoil.Result, error) 
 	}
 	for _, r := range t.readings {
 		if _, ok := r.of(result).(float64); !ok {
-			return nil, t.blame(excoil.NewError(excoil.InvalidInput, excoil.Detail{Field: r.name, Message: "is not a quantity in the results of " + t.module}))
+			return nil, t.blame(excoil.Errorf(excoil.InvalidInput, r.name, "is not a quantity in the results of %s", t.module))
 		}
 	}
 	return result, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 	"github.com/coilworks/coilworks/excoil/internal/given"
 	"github.com/coilworks/coilworks/excoil/modules"
 	"github.com/coilworks/coilworks/internal/input"
@@ -80,7 +81,7 @@ func (b *bench) rate(ctx context.Context, t trial) (*excoil.Performance, error) 
 	if b.liquid != nil {
 		tree = tree.With(b.tube+".mdot_kg_s", t.load*d.Tube.MassFlow)
 	} else {
-		pressure, _ := fluid.Steam().DewPressure(lerp(d.Air.TIn, d.Tube.TSat, t.load))
+		pressure, _ := fluid.Steam().DewPressure(fastmath.Lerp(d.Air.TIn, d.Tube.TSat, t.load))
 		tree = tree.With("steam.P_steam_kPa", (pressure-d.Air.Pressure)/1e3)
 	}
 	inputs, _ := tree.JSON() // they were JSON

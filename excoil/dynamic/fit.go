@@ -8,6 +8,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 	"github.com/coilworks/coilworks/excoil/internal/numeric"
 )
 
@@ -137,7 +138,7 @@ func (f *fitter) run(ctx context.Context) error {
 		last := 1.0
 		for _, load := range loads {
 			if f.steam && load > mostPromised { // the flow lags a little behind the load, but more would leave the steam data
-				load = lerp(1, load, 0.5)
+				load = fastmath.Lerp(1, load, 0.5)
 			}
 			p, err := f.bench.rate(ctx, atLoad(load))
 			if err != nil {

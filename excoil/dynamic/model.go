@@ -11,6 +11,7 @@ import (
 
 	"github.com/coilworks/coilworks/excoil"
 	"github.com/coilworks/coilworks/excoil/fluid"
+	"github.com/coilworks/coilworks/excoil/internal/fastmath"
 )
 
 // A model is the coil in sections. This file finds its steady states, for the
@@ -166,7 +167,7 @@ func (m *model) pose(s *state, t trial) {
 	s.tubeIn, s.flow, s.airFlow = m.tubeIn, t.load*d.Tube.MassFlow, t.air*d.Air.MassFlow
 	s.airIn = d.Air.TIn + t.warmer
 	if m.steam {
-		s.tubeIn = lerp(d.Air.TIn, m.tubeIn, t.load)
+		s.tubeIn = fastmath.Lerp(d.Air.TIn, m.tubeIn, t.load)
 	}
 	thinner := math.Exp(m.thinning * m.meanShare * t.warmer)
 	s.conductance, s.ntu = m.conductance.at(m.argument(t.load)*thinner)*math.Pow(thinner, -prandtlShare), m.ntu.at(t.air)*math.Exp(m.ntuSlope*t.warmer)
@@ -175,7 +176,7 @@ func (m *model) pose(s *state, t trial) {
 // argument is that of the conductance at a load.
 func (m *model) argument(load float64) float64 {
 	if m.steam {
-		return lerp(m.design.Air.TIn, m.tubeIn, load)
+		return fastmath.Lerp(m.design.Air.TIn, m.tubeIn, load)
 	}
 	return load
 }
@@ -191,7 +192,7 @@ func (m *model) steady(load float64) *state {
 // tubeOut is the temperature at which the fluid leaves.
 func (m *model) tubeOut(s *state) float64 {
 	if m.steam {
-		return lerp(s.tubeIn, m.design.Air.TIn, m.sag.at(s.tubeIn))
+		return fastmath.Lerp(s.tubeIn, m.design.Air.TIn, m.sag.at(s.tubeIn))
 	}
 	return s.fluid[len(s.fluid)-1]
 }
@@ -215,8 +216,6 @@ func (c *curve) at(x float64) float64 {
 	case len(c.xs):
 		return c.ys[i-1]
 	default:
-		return lerp(c.ys[i-1], c.ys[i], (x-c.xs[i-1])/(c.xs[i]-c.xs[i-1]))
+		return fastmath.Lerp(c.ys[i-1], c.ys[i], (x-c.xs[i-1])/(c.xs[i]-c.xs[i-1]))
 	}
 }
-
-func lerp(from, to, share float64) float64 { return from + (to-from)*share }

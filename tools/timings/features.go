@@ -160,8 +160,8 @@ type linearization struct {
 	Outputs []string    `json:"outputs"`
 }
 
-func (l linearization) of(ctx context.Context, m *bondgraph.Model) (*sim.StateSpace, error) {
-	return sim.Linearize(ctx, m, sim.Linearization{Inputs: l.Inputs, Outputs: l.Outputs})
+func (l linearization) plan() sim.Linearization {
+	return sim.Linearization{Inputs: l.Inputs, Outputs: l.Outputs}
 }
 
 var (
@@ -187,14 +187,10 @@ var (
 		return unless(result.Converged, "the fit did not converge")
 	})
 	linearize = modelTool("linearize", func(ctx context.Context, m *bondgraph.Model, l linearization) error {
-		return errorOf(l.of(ctx, m))
+		return errorOf(sim.Linearize(ctx, m, l.plan()))
 	})
 	frequencyResponse = modelTool("analyze_frequency", func(ctx context.Context, m *bondgraph.Model, l linearization) error {
-		space, err := l.of(ctx, m)
-		if err != nil {
-			return err
-		}
-		return errorOf(space.Analyze(ctx, nil))
+		return errorOf(sim.AnalyzeFrequency(ctx, m, l.plan(), nil))
 	})
 	causality = modelTool("analyze_causality", func(ctx context.Context, m *bondgraph.Model, _ struct{}) error {
 		report, err := equations.Analyze(ctx, m)

@@ -22,7 +22,7 @@ func (j *Job) finelyEnough(ctx context.Context, calculate func(context.Context) 
 	warnings := j.warnings
 	for doublings := 0; ; doublings++ {
 		j.warnings = warnings
-		if err := calculate(ctx); err != nil || doublings == mostDoublings || !j.isPinched() {
+		if err := calculate(ctx); err != nil || doublings == mostDoublings || !j.isPinched(pinchedFlux) || !j.mayDouble() {
 			return err
 		}
 		if doubled, err := j.doubleIfItMatters(ctx); !doubled {
@@ -34,11 +34,14 @@ func (j *Job) finelyEnough(ctx context.Context, calculate func(context.Context) 
 // pinchedFlux is the heat flux at the outlet, over the mean, below which the outlet is pinched.
 const pinchedFlux = 0.15
 
-// isPinched reports that a refrigerant's flow was found from an outlet that barely answers to it,
-// which magnifies any error, and that more segments could be had.
-func (j *Job) isPinched() bool {
-	return j.Outlet != nil && j.Supply.Table != nil && j.solution.OutletFlux < pinchedFlux &&
-		j.coil.Solver.Segments == 0 && 2*j.Segments*j.Network.Band.Tubes() <= engine.MostCells
+// isPinched reports that a refrigerant's flow was found from an outlet whose flux is under a share of the mean.
+// Such an outlet barely answers to the flow, which magnifies any error.
+func (j *Job) isPinched(share float64) bool {
+	return j.Outlet != nil && j.Supply.Table != nil && j.solution.OutletFlux < share
+}
+
+func (j *Job) mayDouble() bool {
+	return j.coil.Solver.Segments == 0 && 2*j.Segments*j.Network.Band.Tubes() <= engine.MostCells
 }
 
 // doubleIfItMatters tries twice the segments on a copy of the job, and takes them up if they move the duty.

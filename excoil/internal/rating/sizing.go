@@ -77,7 +77,7 @@ func (j *Job) warnOfAnotherFlow(ctx context.Context) error {
 	if j.coil.Circuitry.Flow == excoil.Counter { // its outlet meets air that the flow has not changed
 		faint /= 3
 	}
-	if j.Outlet == nil || j.Supply.Table == nil || j.solution.OutletFlux > faint {
+	if !j.isPinched(faint) {
 		return nil
 	}
 	fresh := j.fork(j.Segments)
