@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,6 +27,8 @@ type vice struct {
 	pause   time.Duration // before a client connects again
 	// telling are the outcomes which, on every surface, show that the load is what it is meant to be.
 	telling []string
+	// scout, if set, is the act of one more client. It keeps coming back, which the others may never do.
+	scout func(*net.TCPConn, func(outcome string))
 }
 
 const (
@@ -38,10 +41,10 @@ const (
 func vices(connections int) []vice {
 	pause := time.Duration(sized(200, 1000)) * time.Millisecond
 	return []vice{
-		{"slow headers", 2 * connections, func(surface) []byte { return []byte("POST / HTTP/1.1\r\nHost: localhost\r\nX-Slow: ") }, dribble, pause, []string{cutOff}},
+		{"slow headers", 2 * connections, func(surface) []byte { return []byte("POST / HTTP/1.1\r\nHost: localhost\r\nX-Slow: ") }, dribble, pause, []string{cutOff}, nil},
 		{"slow bodies", 2 * connections, func(to surface) []byte {
 			return to.wire(to.padded(to.usual))[:128<<10]
-		}, dribble, pause, []string{cutOff}},
+		}, dribble, pause, []string{cutOff}, nil},
 		{"unread answers", 12, func(to surface) []byte {
 			samples := 8000 // of three numbers each
 			if to.token == "" {
@@ -49,15 +52,15 @@ func vices(connections int) []vice {
 			}
 			// So many that no buffer of the system's can hold the answers.
 			return bytes.Repeat(to.wire(to.call("simulate", oscillators(1, 1, samples))), 32)
-		}, ignore, pause, []string{refused}},
-		{"dropped calculations", 6, func(to surface) []byte { return to.wire(to.call("simulate", oscillators(1, 1e7, 10))) }, leave, pause / 4, []string{gaveUp, refused}},
+		}, ignore, pause, []string{refused}, glance},
+		{"dropped calculations", 6, func(to surface) []byte { return to.wire(to.call("simulate", oscillators(1, 1e7, 10))) }, leave, pause / 4, []string{gaveUp, refused}, nil},
 		{"largest inputs", sized(2, 6), func(to surface) []byte {
 			if to.token == "" {
 				return to.wire(to.padded(to.call("simulate", oscillators(sized(50, 25_000), 0.01, 10))))
 			}
 			return to.wire(to.padded(to.call("excoil_calculate", fmt.Sprintf(largeCoil, sized(4, 256)))))
-		}, listen, pause / 4, []string{answered}},
-		{"a flood", sized(8, 128), func(to surface) []byte { return bytes.Repeat(to.wire(to.usual), 16) }, listen, 0, []string{answered}},
+		}, listen, pause / 4, []string{answered}, nil},
+		{"a flood", sized(8, 128), func(to surface) []byte { return bytes.Repeat(to.wire(to.usual), 16) }, listen, 0, []string{answered}, nil},
 	}
 }
 
@@ -105,17 +108,23 @@ func dribble(c *net.TCPConn, note func(string)) {
 	}
 }
 
-// ignore reads the first status and nothing more, and stays if that is a good one.
-func ignore(c *net.TCPConn, note func(string)) {
+// glance reads the first status and nothing more.
+func glance(c *net.TCPConn, note func(string)) {
 	line := make([]byte, len("HTTP/1.1 200"))
 	if _, err := io.ReadFull(c, line); err != nil {
 		note(cutOff)
 		return
 	}
-	status := string(line[len(line)-3:])
-	for note(status); status == answered && c.SetReadBuffer(4<<10) == nil; { // which fails once the connection is closed
-		time.Sleep(50 * time.Millisecond)
-	}
+	note(string(line[len(line)-3:]))
+}
+
+// ignore glances, and stays if the status is a good one.
+func ignore(c *net.TCPConn, note func(string)) {
+	glance(c, func(status string) {
+		for note(status); status == answered && c.SetReadBuffer(4<<10) == nil; { // which fails once the connection is closed
+			time.Sleep(50 * time.Millisecond)
+		}
+	})
 }
 
 // leave is gone before a long calculation ends.
@@ -180,7 +189,11 @@ func (h *hog) unleash(ctx context.Context, clients *sync.WaitGroup, to surface) 
 			h.outcomes[to.name+" "+outcome]++
 		}
 	}
-	for range h.clients {
+	acts := slices.Repeat([]func(*net.TCPConn, func(string)){h.act}, h.clients)
+	if h.scout != nil {
+		acts = append(acts, h.scout)
+	}
+	for _, act := range acts {
 		clients.Go(func() {
 			for ; ctx.Err() == nil; time.Sleep(h.pause) {
 				c, err := h.dialer.DialContext(ctx, "tcp", strings.TrimPrefix(to.origin, "http://"))
@@ -190,7 +203,7 @@ func (h *hog) unleash(ctx context.Context, clients *sync.WaitGroup, to surface) 
 				}
 				stay := context.AfterFunc(ctx, func() { c.Close() })
 				_, _ = c.Write(message) // what comes back tells of a failure
-				h.act(c.(*net.TCPConn), note)
+				act(c.(*net.TCPConn), note)
 				stay()
 				c.Close()
 			}
